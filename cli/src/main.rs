@@ -1,0 +1,3 @@
+//! A fast drop-in for helm template.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Records cases from the real tools, replays them and compares outputs.

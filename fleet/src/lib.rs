@@ -1,0 +1,1 @@
+//! Turns a Rancher Fleet bundle and its clusters into releases.

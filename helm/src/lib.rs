@@ -1,0 +1,1 @@
+//! Loads and renders Helm charts, byte for byte as Helm does.

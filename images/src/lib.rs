@@ -1,0 +1,1 @@
+//! Finds and updates image references in YAML.

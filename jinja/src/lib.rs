@@ -1,0 +1,1 @@
+//! Renders Jinja templates as Ansible does.

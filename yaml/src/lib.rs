@@ -1,0 +1,1 @@
+//! Reads and writes YAML as go-yaml does.
