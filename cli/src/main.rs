@@ -1,3 +1,25 @@
-//! A fast drop-in for helm template.
+//! A fast drop-in for `helm template`. This crate holds flags, printing and exit codes, and no rendering logic.
 
-fn main() {}
+mod command_line;
+mod commands;
+mod flags;
+mod output;
+
+use std::io;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match command_line::run(std::env::args_os().skip(1).collect()) {
+        Ok(status) => status,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::report(format_args!("Error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The reader has seen enough, as in `whelm template . | head`.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|e| e.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,111 @@
+//! Reads the command line by Helm's conventions, and runs the command that it names.
+//!
+//! Flags may stand before the command, be repeated, take values that start with a dash, and be written `--switch=false`.
+//! Only the named command's flags are set up, which keeps start-up short however many commands there are.
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow, bail};
+use clap::{Arg, ArgAction, Args, Command, FromArgMatches};
+
+use crate::commands::{self, Entry};
+use crate::flags::{Globals, parse_switch};
+use crate::output;
+
+/// Runs the command line `words`, which leaves out the program's name.
+pub fn run(mut words: Vec<OsString>) -> Result<ExitCode> {
+    let position = command_position(&words);
+    let Some((position, entry)) = position.and_then(|at| Some((at, commands::find(words[at].to_str()?)?))) else {
+        return match position {
+            Some(at) if words[at] != "help" => unknown_command(&words[at]),
+            _ => overview(words),
+        };
+    };
+    words.remove(position);
+    match with_helm_conventions(single_command(entry), &words).no_binary_name(true).try_get_matches_from(&words) {
+        Ok(matches) => (entry.run)(&matches, &Globals::from_arg_matches(&matches)?),
+        Err(outcome) => help_or_usage_error(&outcome),
+    }
+}
+
+/// The whole program with every command, for help and completions.
+pub fn definition() -> Command {
+    Globals::augment_args(Command::new("whelm"))
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .long_about(None)
+        .version(env!("CARGO_PKG_VERSION"))
+        .subcommands(commands::ALL.iter().map(|entry| (entry.define)(Command::new(entry.name))))
+}
+
+fn single_command(entry: &Entry) -> Command {
+    let command = Command::new(entry.name).bin_name(format!("whelm {}", entry.name));
+    (entry.define)(Globals::augment_args(command).next_help_heading(None))
+}
+
+/// Finds the first word that is neither a flag nor a flag's value. Like Helm, this assumes that a flag before the
+/// command takes a value unless it is a global switch.
+fn command_position(words: &[OsString]) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        let word = words.get(at)?.to_string_lossy();
+        if !word.starts_with('-') {
+            return Some(at);
+        }
+        let stands_alone =
+            word.contains('=') || (!word.starts_with("--") && word.len() != 2) || is_global_switch(&word);
+        at += if stands_alone { 1 } else { 2 };
+    }
+}
+
+fn is_global_switch(word: &str) -> bool {
+    let globals = Globals::augment_args(Command::new(""));
+    globals.get_arguments().any(|arg| is_switch(arg) && arg.get_long() == word.strip_prefix("--"))
+}
+
+fn is_switch(arg: &Arg) -> bool {
+    matches!(arg.get_action(), ArgAction::SetTrue)
+}
+
+fn with_helm_conventions(command: Command, words: &[OsString]) -> Command {
+    let is_given_a_value = |arg: &Arg| {
+        let mut flags = words.iter().filter_map(|word| Some(word.to_str()?.split_once('=')?.0));
+        flags.any(|flag| match flag.strip_prefix("--") {
+            Some(long) => arg.get_long() == Some(long),
+            None => arg.get_short().is_some_and(|short| flag.chars().eq(['-', short])),
+        })
+    };
+    command.args_override_self(true).mut_subcommands(|inner| with_helm_conventions(inner, words)).mut_args(|arg| {
+        // Switches take a value only on demand, so that the help shows them plain.
+        if is_switch(&arg) && is_given_a_value(&arg) {
+            let optional = arg.action(ArgAction::Set).num_args(0..=1).require_equals(true);
+            optional.default_value("false").default_missing_value("true").value_parser(parse_switch)
+        } else if arg.get_action().takes_values() && !arg.is_positional() && arg.get_num_args().is_none() {
+            arg.allow_hyphen_values(true)
+        } else {
+            arg
+        }
+    })
+}
+
+/// Answers `whelm`, `whelm --help`, `whelm help COMMAND` and `whelm --version`.
+fn overview(words: Vec<OsString>) -> Result<ExitCode> {
+    let mut program = definition().no_binary_name(true).bin_name("whelm");
+    match program.try_get_matches_from_mut(words) {
+        Ok(_) => output::print(program.render_help().to_string()).map(|()| ExitCode::SUCCESS),
+        Err(outcome) => help_or_usage_error(&outcome),
+    }
+}
+
+fn unknown_command(word: &OsString) -> Result<ExitCode> {
+    bail!("unknown command {word:?} for \"whelm\"\nRun 'whelm --help' for usage.")
+}
+
+/// Usage errors exit 1 like any other, where clap would exit 2.
+fn help_or_usage_error(outcome: &clap::Error) -> Result<ExitCode> {
+    if outcome.use_stderr() {
+        return Err(anyhow!("{}", outcome.to_string().trim_start_matches("error: ").trim_end()));
+    }
+    outcome.print()?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,39 @@
+//! One module per command. Each has `Args`, a `clap::Args` whose doc comment is the command's help, and
+//! `fn run(args: Args, globals: &Globals) -> anyhow::Result<ExitCode>`.
+
+mod template;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{ArgMatches, Command};
+
+use crate::flags::Globals;
+
+/// A command: its name, how to add its flags to a parser, and how to run it.
+pub struct Entry {
+    pub name: &'static str,
+    pub define: fn(Command) -> Command,
+    pub run: fn(&ArgMatches, &Globals) -> Result<ExitCode>,
+}
+
+macro_rules! entry {
+    ($module:ident) => {
+        Entry {
+            name: stringify!($module),
+            define: <$module::Args as clap::Args>::augment_args,
+            run: |matches, globals| $module::run(clap::FromArgMatches::from_arg_matches(matches)?, globals),
+        }
+    };
+}
+
+/// Every command, in the order of the help.
+#[rustfmt::skip]
+pub const ALL: &[Entry] = &[
+    entry!(template),
+];
+
+/// The command called `name`.
+pub fn find(name: &str) -> Option<&'static Entry> {
+    ALL.iter().find(|entry| entry.name == name)
+}

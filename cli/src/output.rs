@@ -1,0 +1,47 @@
+//! Writing to standard output, standard error and files.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+/// Writes to standard output. Unlike `print!`, this returns an error when the pipe is closed.
+pub fn print(bytes: impl AsRef<[u8]>) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()).context("cannot write to standard output")
+}
+
+/// Writes a line to standard error. If that fails, there is nowhere left to say so.
+pub fn report(line: impl Display) {
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}
+
+/// Replaces or creates a file in one step, so that no reader and no crash sees half of it.
+/// An existing file keeps its mode, and a symbolic link keeps pointing at it.
+#[allow(dead_code, reason = "the commands that write files are not registered yet")]
+pub fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
+    let replace = || -> io::Result<()> {
+        let target = match fs::canonicalize(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => std::path::absolute(path)?,
+            found => found?,
+        };
+        let kept_mode = fs::metadata(&target).ok().map(|existing| existing.permissions());
+        let mut builder = tempfile::Builder::new();
+        // Temporary files are private, but a new file should get what the umask allows.
+        #[cfg(unix)]
+        if kept_mode.is_none() {
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        }
+        let mut draft = builder.prefix(".whelm-").tempfile_in(target.parent().unwrap_or(&target))?;
+        draft.write_all(contents)?;
+        if let Some(mode) = kept_mode {
+            draft.as_file().set_permissions(mode)?;
+        }
+        draft.as_file().sync_all()?;
+        draft.persist(&target)?;
+        Ok(())
+    };
+    replace().with_context(|| format!("cannot write {}", path.display()))
+}
