@@ -6,12 +6,13 @@
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, Args, Command, FromArgMatches};
 
 use crate::commands::{self, Entry};
 use crate::flags::{Globals, parse_switch};
-use crate::output;
+use crate::{output, real_helm};
 
 /// Runs the command line `words`, which leaves out the program's name.
 pub fn run(mut words: Vec<OsString>) -> Result<ExitCode> {
@@ -35,7 +36,7 @@ pub fn definition() -> Command {
         .about(env!("CARGO_PKG_DESCRIPTION"))
         .long_about(None)
         .version(env!("CARGO_PKG_VERSION"))
-        .subcommands(commands::ALL.iter().map(|entry| (entry.define)(Command::new(entry.name))))
+        .subcommands(commands::ALL.iter().map(|entry| (entry.define)(Command::new(entry.name).aliases(entry.aliases))))
 }
 
 fn single_command(entry: &Entry) -> Command {
@@ -97,12 +98,23 @@ fn overview(words: Vec<OsString>) -> Result<ExitCode> {
     }
 }
 
+/// Helm's other commands and its plugins go to a real Helm.
 fn unknown_command(word: &OsString) -> Result<ExitCode> {
-    bail!("unknown command {word:?} for \"whelm\"\nRun 'whelm --help' for usage.")
+    let word = word.to_string_lossy();
+    real_helm::hand_over(&format!("the command {word:?}")).map_err(|error| {
+        let near = commands::ALL.iter().find(|entry| strsim::damerau_levenshtein(entry.name, &word) == 1);
+        let hint = near.map_or("Run 'whelm --help' for its own commands.".to_owned(), |entry| {
+            format!("Did you mean 'whelm {}'?", entry.name)
+        });
+        anyhow!("{error:#}\n{hint}")
+    })
 }
 
 /// Usage errors exit 1 like any other, where clap would exit 2.
 fn help_or_usage_error(outcome: &clap::Error) -> Result<ExitCode> {
+    if let (ErrorKind::InvalidSubcommand, Some(word)) = (outcome.kind(), outcome.get(ContextKind::InvalidSubcommand)) {
+        return real_helm::hand_over(&format!("the command \"{word}\""));
+    }
     if outcome.use_stderr() {
         return Err(anyhow!("{}", outcome.to_string().trim_start_matches("error: ").trim_end()));
     }

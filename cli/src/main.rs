@@ -4,6 +4,7 @@ mod command_line;
 mod commands;
 mod flags;
 mod output;
+mod real_helm;
 
 use std::io;
 use std::process::ExitCode;

@@ -1,6 +1,8 @@
 //! One module per command. Each has `Args`, a `clap::Args` whose doc comment is the command's help, and
 //! `fn run(args: Args, globals: &Globals) -> anyhow::Result<ExitCode>`.
 
+mod completion;
+mod man;
 mod template;
 
 use std::process::ExitCode;
@@ -10,17 +12,19 @@ use clap::{ArgMatches, Command};
 
 use crate::flags::Globals;
 
-/// A command: its name, how to add its flags to a parser, and how to run it.
+/// A command: its names, how to add its flags to a parser, and how to run it.
 pub struct Entry {
     pub name: &'static str,
+    pub aliases: &'static [&'static str],
     pub define: fn(Command) -> Command,
     pub run: fn(&ArgMatches, &Globals) -> Result<ExitCode>,
 }
 
 macro_rules! entry {
-    ($module:ident) => {
+    ($module:ident $(, $alias:literal)*) => {
         Entry {
             name: stringify!($module),
+            aliases: &[$($alias),*],
             define: <$module::Args as clap::Args>::augment_args,
             run: |matches, globals| $module::run(clap::FromArgMatches::from_arg_matches(matches)?, globals),
         }
@@ -31,9 +35,11 @@ macro_rules! entry {
 #[rustfmt::skip]
 pub const ALL: &[Entry] = &[
     entry!(template),
+    entry!(completion),
+    entry!(man),
 ];
 
 /// The command called `name`.
 pub fn find(name: &str) -> Option<&'static Entry> {
-    ALL.iter().find(|entry| entry.name == name)
+    ALL.iter().find(|entry| entry.name == name || entry.aliases.contains(&name))
 }
