@@ -4,8 +4,12 @@ use std::borrow::Cow;
 
 use foldhash::HashSet;
 
+use crate::emit::yaml_spelling;
 use crate::go_value::GoValues;
 use crate::{Error, ErrorKind, Kind, MAX_DEPTH, Node, Scalar, Style, descend};
+
+/// go-yaml counts only nodes, so a few aliases of aliases of a long text would exhaust memory.
+const MAX_ALIASED_BYTES: usize = 256 << 20;
 
 /// Makes values for [`decode`]. An alias is built afresh each time, from the nodes at its anchor.
 pub trait Builder<'a> {
@@ -18,6 +22,8 @@ pub trait Builder<'a> {
 
     /// If false, quoted and block scalars arrive empty, which saves unfolding them. Keys do too.
     const READS_TEXT: bool = true;
+    /// If false, `.inf` and `.nan` are left for the builder to judge, since a struct's string field accepts them.
+    const FINITE_ONLY: bool = true;
 
     /// Makes a scalar.
     fn scalar(&mut self, scalar: Scalar<'a>, node: Node<'a>) -> Self::Value;
@@ -41,7 +47,7 @@ pub fn decode<'a, B: Builder<'a>>(root: Node<'a>, builder: &mut B) -> Result<B::
     let value = decoder.value(root)?;
     if decoder.unfit_for_json {
         // A later duplicate key may have replaced the culprit, so only the finished tree can tell.
-        Decoder::new(&mut GoValues).value(root)?.check_fit_for_json()?;
+        Decoder::new(&mut GoValues).value(root)?.check_fit_for_json(B::FINITE_ONLY)?;
     }
     Ok(value)
 }
@@ -60,6 +66,7 @@ struct Decoder<'b, B> {
     expanding: HashSet<usize>,
     visits: u64,
     aliased_visits: u64,
+    aliased_bytes: usize,
     unfit_for_json: bool,
 }
 
@@ -67,7 +74,16 @@ impl<'a, 'b, B: Builder<'a>> Decoder<'b, B> {
     fn new(builder: &'b mut B) -> Self {
         // go-yaml counts the document as a visit.
         let (visits, expanding) = (1, HashSet::default());
-        Self { builder, depth: 0, recursion: 0, expanding, visits, aliased_visits: 0, unfit_for_json: false }
+        Self {
+            builder,
+            depth: 0,
+            recursion: 0,
+            expanding,
+            visits,
+            aliased_visits: 0,
+            aliased_bytes: 0,
+            unfit_for_json: false,
+        }
     }
 
     #[inline(always)]
@@ -77,7 +93,7 @@ impl<'a, 'b, B: Builder<'a>> Decoder<'b, B> {
             return self.compound(node);
         }
         let scalar = Self::resolve(node)?;
-        self.unfit_for_json |= matches!(scalar, Scalar::Float(number) if !number.is_finite());
+        self.unfit_for_json |= B::FINITE_ONLY && matches!(scalar, Scalar::Float(number) if !number.is_finite());
         Ok(self.builder.scalar(scalar, node))
     }
 
@@ -146,13 +162,7 @@ impl<'a, 'b, B: Builder<'a>> Decoder<'b, B> {
     #[cold]
     fn key_text(&mut self, key: Scalar<'a>) -> String {
         self.unfit_for_json |= matches!(key, Scalar::Null | Scalar::Uint(_));
-        match &*key.into_text() {
-            "+Inf" => ".inf",
-            "-Inf" => "-.inf",
-            "NaN" => ".nan",
-            text => text,
-        }
-        .into()
+        yaml_spelling(&key.into_text()).into()
     }
 
     #[cold]
@@ -212,8 +222,11 @@ impl<'a, 'b, B: Builder<'a>> Decoder<'b, B> {
     #[inline(always)]
     fn visit(&mut self, node: Node<'a>) -> Result<(), Error> {
         self.visits += 1;
-        self.aliased_visits += u64::from(!self.expanding.is_empty());
-        if self.aliased_visits > 100 && self.is_aliasing_excessive() {
+        if !self.expanding.is_empty() {
+            self.aliased_visits += 1;
+            self.aliased_bytes += if node.kind() == Kind::Scalar { node.span().len() } else { 0 };
+        }
+        if self.aliased_visits > 0 && self.is_aliasing_excessive() {
             return Err(node.error(ErrorKind::ExcessiveAliasing));
         }
         Ok(())
@@ -222,7 +235,9 @@ impl<'a, 'b, B: Builder<'a>> Decoder<'b, B> {
     /// Aliases may make up 99% of 400,000 visits, falling evenly to 10% of 4,000,000.
     fn is_aliasing_excessive(&self) -> bool {
         let progress = (self.visits.clamp(400_000, 4_000_000) - 400_000) as f64 / 3_600_000.0;
-        self.visits > 1000 && self.aliased_visits as f64 / self.visits as f64 > 0.99 - 0.89 * progress
+        let share = self.aliased_visits as f64 / self.visits as f64;
+        self.aliased_visits > 100 && self.visits > 1000 && share > 0.99 - 0.89 * progress
+            || self.aliased_bytes > MAX_ALIASED_BYTES
     }
 }
 

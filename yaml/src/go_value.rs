@@ -63,12 +63,12 @@ impl<'a> Builder<'a> for GoValues {
 
 impl GoValue<'_> {
     /// Keys are converted before any value is written, so a bad key anywhere is reported first.
-    pub fn check_fit_for_json(&self) -> Result<(), Error> {
+    pub fn check_fit_for_json(&self, finite_only: bool) -> Result<(), Error> {
         let mut not_finite = None;
         let mut pending = vec![self];
         while let Some(value) = pending.pop() {
             match value {
-                Self::Scalar(Scalar::Float(number), node) if !number.is_finite() => {
+                Self::Scalar(Scalar::Float(number), node) if finite_only && !number.is_finite() => {
                     not_finite.get_or_insert((*number, node));
                 }
                 Self::Scalar(..) => {}

@@ -1,7 +1,7 @@
 //! Reads and writes YAML as go-yaml does.
 //!
 //! Parsing fills a [`Document`], a flat table of nodes that refer to the source by offset. A [`Node`] walks it, and
-//! [`decode`] turns it into a caller's values by the rules of `sigs.k8s.io/yaml`.
+//! [`decode`] turns it into a caller's values by the rules of `sigs.k8s.io/yaml`. An [`Emitter`] writes.
 //!
 //! ```
 //! use whelm_yaml::{Document, Scalar};
@@ -18,6 +18,7 @@
 mod chars;
 mod decode;
 mod document;
+mod emit;
 mod error;
 mod go_value;
 mod input;
@@ -31,6 +32,7 @@ mod unfold;
 
 pub use decode::{Builder, check, decode};
 pub use document::Document;
+pub use emit::{Dialect, Emitter, Layout, reads_as_string, sort_keys};
 pub use error::{Error, ErrorKind};
 pub use json::to_json;
 pub use node::{Children, Kind, Node, Style};
