@@ -35,6 +35,9 @@ pub enum Limit {
     /// See [`Limits::nesting`].
     #[error("exceeded the nesting limit of {0} levels (endless recursion, or a map that holds itself?)")]
     Nesting(usize),
+    /// Go's own limit on nested `template` actions, which is fixed.
+    #[error("exceeded maximum template depth ({0})")]
+    Invocations(usize),
     /// See [`Limits::steps`].
     #[error("exceeded the limit of {0} steps")]
     Steps(u64),
@@ -86,8 +89,10 @@ impl Context {
     /// Counts work against the step limit.
     #[inline]
     pub fn spend(&self, steps: u64) -> Result<()> {
-        let left = self.steps_left.get().checked_sub(steps).ok_or(ErrorKind::Limit(Limit::Steps(self.limits.steps)));
-        self.steps_left.set(left?);
+        let Some(left) = self.steps_left.get().checked_sub(steps) else {
+            return Err(ErrorKind::Limit(Limit::Steps(self.limits.steps)).into());
+        };
+        self.steps_left.set(left);
         Ok(())
     }
 

@@ -16,9 +16,11 @@ pub enum ErrorKind {
     /// The text is not a template.
     #[error("{0}")]
     Syntax(String),
-    /// The text ended inside a block.
-    #[error("unexpected EOF")]
+    /// The text ended, or a `define` began, inside a block.
+    #[error("unexpected {found}")]
     MissingEnd {
+        /// What came instead, in Go's words.
+        found: &'static str,
         /// Every block of the text with the `end` that it was given, in the order of their openings.
         blocks: Vec<Block>,
     },
@@ -41,6 +43,9 @@ pub enum ErrorKind {
     /// A field was asked of nil.
     #[error("nil pointer evaluating interface {{}}.{0}")]
     NilPointer(BString),
+    /// A map lacks a key, under [`MissingKey::Error`](crate::MissingKey::Error).
+    #[error("map has no entry for key {0:?}")]
+    NoKey(BString),
     /// A field was asked of a type that lacks it.
     #[error("can't evaluate field {name} in type {type_name}")]
     NoField {
@@ -135,6 +140,24 @@ pub struct Error(Box<Inner>);
 struct Inner {
     kind: ErrorKind,
     frames: Vec<Frame>,
+    dead_end: Option<DeadEnd>,
+}
+
+/// How far a chain of fields such as `.Values.a.b` got before it failed. It holds keys, never values.
+#[derive(Clone, Debug)]
+pub struct DeadEnd {
+    /// The first field that was missing or nil; or, if it is empty, the start of the chain.
+    pub field: Span,
+    /// The keys of the map that it was looked for in.
+    pub keys: Vec<BString>,
+    /// Whether that map holds the field, as nil.
+    pub is_null: bool,
+    /// The type of what the chain started from.
+    pub start_type: &'static str,
+    /// The keys of what the chain started from.
+    pub start_keys: Vec<BString>,
+    /// Whether the chain starts from `.`, and would have found a value from `$`.
+    pub works_from_root: bool,
 }
 
 impl Error {
@@ -165,6 +188,17 @@ impl Error {
         frames.find(|frame| frame.activity != Activity::Invoking).or(self.frames().first())
     }
 
+    /// Where a chain of fields stopped, if that is what failed.
+    pub fn dead_end(&self) -> Option<&DeadEnd> {
+        self.0.dead_end.as_ref()
+    }
+
+    #[cold]
+    pub(crate) fn with_dead_end(mut self, dead_end: DeadEnd) -> Self {
+        self.0.dead_end = Some(dead_end);
+        self
+    }
+
     #[cold]
     pub(crate) fn within(mut self, frame: Frame) -> Self {
         self.0.frames.push(frame);
@@ -175,7 +209,7 @@ impl Error {
 impl From<ErrorKind> for Error {
     #[cold]
     fn from(kind: ErrorKind) -> Self {
-        Self(Box::new(Inner { kind, frames: Vec::new() }))
+        Self(Box::new(Inner { kind, frames: Vec::new(), dead_end: None }))
     }
 }
 

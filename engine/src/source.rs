@@ -37,6 +37,11 @@ pub struct Source {
 }
 
 impl Source {
+    /// Names a text.
+    pub fn new(name: impl Into<Arc<str>>, text: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), text: Arc::new(text.into()) }
+    }
+
     /// The line of a byte, from 1, and its distance in bytes from the start of that line, as Go counts them.
     pub fn line_and_column(&self, offset: u32) -> (usize, usize) {
         let before = self.text.get(..offset as usize).unwrap_or(&self.text);

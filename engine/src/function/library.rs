@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Func;
+use crate::builtins;
 
 const SLOTS: usize = 512;
 
@@ -35,7 +36,7 @@ impl Library {
     ///
     /// Call it in a `static`.
     pub const fn new(families: &[&'static [Func]]) -> Self {
-        let mut library = Self { slots: [None; SLOTS] }.with(crate::builtins::ALL);
+        let mut library = Self { slots: [None; SLOTS] }.with(builtins::LAZY).with(builtins::PLAIN);
         let mut at = 0;
         while at < families.len() {
             library = library.with(families[at]);

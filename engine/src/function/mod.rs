@@ -6,7 +6,7 @@ mod library;
 pub use argument::{AnyList, Arg, Args, Int, Int64, Param, This, Uint32, Variadic};
 pub use library::Library;
 
-use crate::{ErrorKind, Result, Value};
+use crate::{ErrorKind, Executor, Result, Str, Value};
 
 /// A template function or a method. Tables of them come from [`funcs!`](crate::funcs).
 pub struct Func {
@@ -23,6 +23,8 @@ pub enum Body {
     Plain(fn(Args) -> Result<Value>),
     /// Stops at the first argument with this truth: `and` and `or`, the only lazy functions.
     StopsAt(bool),
+    /// Runs more templates, given a string and a dot, as Helm's `include` and `tpl` do.
+    Nested(fn(&mut Executor, &Str, &Value) -> Result<Value>),
 }
 
 /// Makes a `&'static [Func]` from names and plain functions.
@@ -76,7 +78,7 @@ pub trait Callable<'a, Params> {
 }
 
 #[inline]
-fn check_count(want: usize, variadic: bool, got: usize) -> Result<()> {
+pub(crate) fn check_count(want: usize, variadic: bool, got: usize) -> Result<()> {
     if got == want || (variadic && got > want) {
         Ok(())
     } else {

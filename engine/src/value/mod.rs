@@ -13,6 +13,7 @@ use std::rc::Rc;
 
 pub use bytes::Bytes;
 pub use entries::Entries;
+pub(crate) use entries::hash;
 pub use list::{List, ListType};
 pub use map::{Map, MapType};
 pub use object::{Field, Object};

@@ -1,0 +1,64 @@
+//! What `range` walks over.
+
+use crate::{Error, List, Result, Str, Value};
+
+pub(super) struct Loop {
+    items: Items,
+    position: usize,
+    len: usize,
+}
+
+enum Items {
+    List(List),
+    /// A snapshot, so the body may change the map.
+    Entries(Vec<(Str, Value)>),
+    /// The numbers from 0, in the type of the bound.
+    Numbers(fn(usize) -> Value),
+}
+
+impl Loop {
+    pub fn over(value: Value, wants_keys: bool) -> Result<Self> {
+        let numbers = |convert, bound: i128| {
+            if wants_keys {
+                return Err(Error::failed(format_args!("can't use {bound} to iterate over more than one variable")));
+            }
+            Ok(Self { items: Items::Numbers(convert), position: 0, len: bound.try_into().unwrap_or(0) })
+        };
+        let (len, items) = match value {
+            Value::Nil | Value::NoValue => (0, Items::Entries(Vec::new())),
+            Value::List(list) => (list.len(), Items::List(list)),
+            Value::Map(map) => (map.len(), Items::Entries(map.snapshot())),
+            Value::Int(n) => return numbers(|n| Value::Int(n as i64), n.into()),
+            Value::Int64(n) => return numbers(|n| Value::Int64(n as i64), n.into()),
+            Value::Uint8(n) => return numbers(|n| Value::Uint8(n as u8), n.into()),
+            Value::Uint64(n) => return numbers(|n| Value::Uint64(n as u64), n.into()),
+            _ => {
+                let inner = value.underlying().or_else(|| value.to_list().map(Value::List));
+                let unfit =
+                    || Error::failed(format_args!("range can't iterate over a value of type {}", value.type_name()));
+                return Self::over(inner.ok_or_else(unfit)?, wants_keys);
+            }
+        };
+        Ok(Self { items, position: 0, len })
+    }
+
+    #[inline]
+    pub fn is_done(&self) -> bool {
+        self.position >= self.len
+    }
+
+    /// The next key and element.
+    #[inline]
+    pub fn advance(&mut self) -> (Value, Value) {
+        let position = self.position;
+        self.position += 1;
+        match &mut self.items {
+            Items::List(list) => (Value::Int(position as i64), list.get(position).unwrap_or_default()),
+            Items::Entries(pairs) => {
+                let (key, element) = pairs.get_mut(position).map(std::mem::take).unwrap_or_default();
+                (Value::Str(key), element)
+            }
+            Items::Numbers(convert) => (Value::Nil, convert(position)),
+        }
+    }
+}
