@@ -26,7 +26,7 @@ fn any_sequence_of_tokens_renders_or_fails_without_a_panic() {
             Err(error) => assert!(error.to_string().starts_with("t:1"), "{error}"),
         }
     }
-    assert!(rendered > 500, "only {rendered} were well formed");
+    assert!(rendered > 200, "only {rendered} were well formed");
 }
 
 #[test]

@@ -1,0 +1,59 @@
+//! Helm's functions that run other templates, or stop the render.
+
+use memchr::memmem;
+use whelm_engine::{Body, ErrorKind, Executor, Func, Result, Str, Value, funcs};
+
+/// The name under which `tpl` parses its text, as it appears in errors.
+pub const TPL_NAME: &str = "gotpl";
+
+/// How often Helm lets one template be included within itself.
+const MOST_NESTED_INCLUDES: usize = 1001;
+
+const NO_VALUE: &[u8] = b"<no value>";
+
+pub(crate) const TEMPLATING: &[Func] =
+    &[Func { name: "include", body: Body::Nested(include) }, Func { name: "tpl", body: Body::Nested(tpl) }];
+
+pub(crate) const CHECKS: &[Func] = funcs! {
+    "required" => required,
+    "fail" => fail,
+};
+
+/// The text of a named template. Unlike `tpl`, it keeps `<no value>`.
+///
+/// `{{ define "a" }}[{{ . }}]{{ end }}{{ include "a" 1 | len }}` gives `3`.
+fn include(executor: &mut Executor, name: &Str, dot: &Value) -> Result<Value> {
+    executor.include(name, dot, MOST_NESTED_INCLUDES).map(Value::Str)
+}
+
+/// Runs a string as a template.
+///
+/// `{{ tpl "{{ .a }}{{ .b }}" (dict "a" 1) }}` gives `1`.
+fn tpl(executor: &mut Executor, text: &Str, dot: &Value) -> Result<Value> {
+    let expanded = executor.expand(TPL_NAME, text, dot)?;
+    if memmem::find(&expanded, NO_VALUE).is_none() {
+        return Ok(expanded.into());
+    }
+    let mut cleaned = expanded.to_vec();
+    delete_no_value(&mut cleaned, 0);
+    Ok(cleaned.into())
+}
+
+/// Deletes each `<no value>` after the offset `from`, in one pass, even where a template wrote it on purpose.
+pub fn delete_no_value(text: &mut Vec<u8>, from: usize) {
+    let Some(first) = text.get(from..).and_then(|tail| memmem::find(tail, NO_VALUE)) else { return };
+    let tail = text.split_off(from + first);
+    bstr::ByteSlice::split_str(&tail[..], NO_VALUE).for_each(|kept| text.extend_from_slice(kept));
+}
+
+/// Passes a value on, unless it is nil or an empty string.
+///
+/// `{{ required "set a count" 0 }}` gives `0`.
+fn required(message: &[u8], value: &Value) -> Result<Value> {
+    if value.is_nil() || value.as_str().is_some_and(|text| text.is_empty()) { fail(message) } else { Ok(value.clone()) }
+}
+
+/// Stops the render with a message.
+fn fail(message: &[u8]) -> Result<Value> {
+    Err(ErrorKind::Raised(message.into()).into())
+}
