@@ -1,0 +1,69 @@
+//! YAML into values, as Helm reads it: every number is a `float64`.
+
+use std::borrow::Cow;
+
+use whelm_engine::{Entries, Str, Value};
+use whelm_yaml::{Builder, Document, Error, Node, Scalar, decode};
+
+/// The value of the first document, or nil if there is none.
+pub fn parse_yaml(source: &[u8]) -> Result<Value, Error> {
+    Document::first(source)?.root(source).map_or(Ok(Value::Nil), from_yaml_node)
+}
+
+/// The value of a parsed document.
+pub fn from_yaml_node(root: Node) -> Result<Value, Error> {
+    from_yaml_node_marked(root, |text, _| text)
+}
+
+/// As [`from_yaml_node`], passing each key and string through `mark`, which can note where it came from.
+pub fn from_yaml_node_marked<'a>(root: Node<'a>, mark: impl FnMut(Str, Node<'a>) -> Str) -> Result<Value, Error> {
+    decode(root, &mut Values { mark })
+}
+
+struct Values<F> {
+    mark: F,
+}
+
+impl<'a, F: FnMut(Str, Node<'a>) -> Str> Builder<'a> for Values<F> {
+    type Value = Value;
+    type List = Vec<Value>;
+    type Map = Entries;
+
+    #[inline]
+    fn scalar(&mut self, scalar: Scalar<'a>, node: Node<'a>) -> Value {
+        match scalar {
+            Scalar::Null => Value::Nil,
+            Scalar::Bool(truth) => Value::Bool(truth),
+            Scalar::Int(number) => Value::Float(number as f64),
+            Scalar::Uint(number) => Value::Float(number as f64),
+            Scalar::Float(number) => Value::Float(number),
+            Scalar::Str(text) => Value::Str((self.mark)(text.into(), node)),
+        }
+    }
+
+    fn start_list(&mut self, node: Node<'a>) -> Vec<Value> {
+        Vec::with_capacity(node.children().count())
+    }
+
+    #[inline]
+    fn push(&mut self, list: &mut Vec<Value>, item: Value) {
+        list.push(item);
+    }
+
+    fn finish_list(&mut self, list: Vec<Value>, _: Node<'a>) -> Value {
+        list.into()
+    }
+
+    fn start_map(&mut self, node: Node<'a>) -> Entries {
+        Entries::with_capacity(node.children().count() / 2)
+    }
+
+    #[inline]
+    fn insert(&mut self, map: &mut Entries, key: Cow<'a, [u8]>, key_node: Node<'a>, value: Value) {
+        map.insert((self.mark)(key.into(), key_node), value);
+    }
+
+    fn finish_map(&mut self, map: Entries, _: Node<'a>) -> Value {
+        map.into()
+    }
+}
