@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+{{ include "common.metadata" . }}
+data:
+  {{- range $name, $value := .Values.env }}
+  {{ $name }}: {{ tpl $value $ | quote }}
+  {{- end }}
