@@ -27,6 +27,7 @@ mod source;
 mod stack;
 pub mod strconv;
 mod template;
+pub mod trace;
 pub mod utf8;
 mod value;
 

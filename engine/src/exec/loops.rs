@@ -1,6 +1,6 @@
 //! What `range` walks over.
 
-use crate::{Error, List, Result, Str, Value};
+use crate::{Error, List, Origin, Result, Str, Value};
 
 pub(super) struct Loop {
     items: Items,
@@ -45,6 +45,11 @@ impl Loop {
     #[inline]
     pub fn is_done(&self) -> bool {
         self.position >= self.len
+    }
+
+    /// The origin of the next entry of a map.
+    pub fn next_origin(&self) -> Option<Origin> {
+        if let Items::Entries(pairs) = &self.items { pairs.get(self.position)?.0.origin() } else { None }
     }
 
     /// The next key and element.

@@ -8,6 +8,7 @@ use crate::{Activity, Error, Frame, Result, Template, Value, fmt};
 
 /// A routine that is running.
 pub(super) struct Running<'t> {
+    pub file: &'t File,
     pub template: &'t Template,
     /// Where its variables begin.
     pub base: usize,
@@ -30,22 +31,31 @@ pub(super) fn opened(value: Value) -> Value {
 
 impl Executor<'_> {
     pub(super) fn run(&mut self, file: &File, routine: Routine, dot: Value) -> Result<()> {
-        let mut running = Running { template: &file.template, base: self.slots.len(), address: routine.start as usize };
+        let mut running =
+            Running { file, template: &file.template, base: self.slots.len(), address: routine.start as usize };
         let dot = opened(dot);
         self.slots.extend([dot.clone(), dot]);
         self.slots.resize(running.base + routine.slots as usize, Value::NoValue);
-        let result = self.run_ops(&mut running);
+        let result = match self.tracer {
+            None => self.run_ops(&mut running, Self::step),
+            Some(_) => self.run_ops_traced(&mut running),
+        };
         self.slots.truncate(running.base);
         result.map_err(|error| error.within(frame(file, running.address)))
     }
 
-    fn run_ops(&mut self, running: &mut Running) -> Result<()> {
+    #[inline]
+    pub(super) fn run_ops(
+        &mut self,
+        running: &mut Running,
+        step: impl Fn(&mut Self, Op, &Running) -> Result<Option<Address>>,
+    ) -> Result<()> {
         loop {
             let op = running.template.ops[running.address];
             if let Op::Return = op {
                 return Ok(());
             }
-            let jump = self.step(op, running)?;
+            let jump = step(self, op, running)?;
             running.address = jump.map_or(running.address + 1, |target| target as usize);
         }
     }
@@ -62,7 +72,7 @@ impl Executor<'_> {
 
     /// Runs one op, and tells where it jumps to.
     #[inline(always)]
-    fn step(&mut self, op: Op, running: &Running) -> Result<Option<Address>> {
+    pub(super) fn step(&mut self, op: Op, running: &Running) -> Result<Option<Address>> {
         let template = running.template;
         match op {
             Op::Text => {

@@ -4,14 +4,17 @@ mod call;
 mod fields;
 mod loops;
 mod machine;
+mod tracer;
 
 use std::borrow::Cow;
 
 use foldhash::HashMap;
 
 use self::loops::Loop;
+use self::tracer::Tracer;
 use crate::namespace::File;
 use crate::template::Routine;
+use crate::trace::{Flow, Segment, Trace};
 use crate::{
     Context, Error, ErrorKind, Library, Limit, Namespace, Result, Source, Str, Syntax, Template, Value, stack,
 };
@@ -52,6 +55,7 @@ pub struct Executor<'a> {
     overlays: Vec<File>,
     parsed_texts: HashMap<Str, File>,
     parsed_bytes: usize,
+    tracer: Option<Box<Tracer<'a>>>,
 }
 
 impl<'a> Executor<'a> {
@@ -71,7 +75,18 @@ impl<'a> Executor<'a> {
             overlays: Vec::new(),
             parsed_texts: HashMap::default(),
             parsed_bytes: 0,
+            tracer: None,
         }
+    }
+
+    /// The same executor, recording into `trace`. The output stays the same.
+    pub fn traced(self, trace: &'a mut Trace, flow: Flow) -> Self {
+        Self { tracer: Some(Box::new(Tracer::new(trace, flow))), ..self }
+    }
+
+    /// The segments of what a traced executor rendered since the last call, by their offsets in the buffer.
+    pub fn take_segments(&mut self) -> Vec<Segment> {
+        self.tracer.as_mut().map(|tracer| std::mem::take(&mut tracer.trace.output)).unwrap_or_default()
     }
 
     /// The render's context.
@@ -148,7 +163,10 @@ impl<'a> Executor<'a> {
         let result = cx.descend(|| self.run(file, routine, dot.clone()));
         let text = result.map(|()| Str::from(&self.out[start..]));
         self.out.truncate(start);
-        text
+        match &mut self.tracer {
+            None => text,
+            Some(tracer) => text.map(|text| tracer.capture(&text, start)),
+        }
     }
 
     /// The `template` action.
