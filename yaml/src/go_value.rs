@@ -92,6 +92,14 @@ impl GoValue<'_> {
         not_finite.map_or(Ok(()), |(number, node)| Err(node.error(ErrorKind::NotFinite(number))))
     }
 
+    fn move_children(&mut self, to: &mut Vec<Self>) {
+        match self {
+            Self::Scalar(..) => {}
+            Self::List(items) => to.append(items),
+            Self::Map(map) => to.extend(std::mem::take(map).into_values().flatten()),
+        }
+    }
+
     fn write(&self, f: &mut fmt::Formatter<'_>, depth: usize) -> fmt::Result {
         let mut separator = "";
         let mut child = |f: &mut fmt::Formatter<'_>, value: &Self, then: &'static str| {
@@ -115,6 +123,17 @@ impl GoValue<'_> {
                 map.values().try_for_each(|[key, value]| child(f, key, ":").and_then(|()| child(f, value, ", ")))?;
                 f.write_str("}")
             }
+        }
+    }
+}
+
+/// Takes a deep tree apart without recursion.
+impl Drop for GoValue<'_> {
+    fn drop(&mut self) {
+        let mut pending = Vec::new();
+        self.move_children(&mut pending);
+        while let Some(mut child) = pending.pop() {
+            child.move_children(&mut pending);
         }
     }
 }

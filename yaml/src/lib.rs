@@ -23,6 +23,7 @@ mod error;
 mod go_value;
 mod input;
 mod json;
+mod lines;
 mod node;
 mod parse;
 mod resolve;
@@ -35,6 +36,7 @@ pub use document::Document;
 pub use emit::{Dialect, Emitter, Layout, reads_as_string, sort_keys};
 pub use error::{Error, ErrorKind};
 pub use json::to_json;
+pub use lines::Lines;
 pub use node::{Children, Kind, Node, Style};
 pub use resolve::{Scalar, format_float, resolve_plain};
 

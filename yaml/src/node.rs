@@ -91,6 +91,13 @@ impl<'a> Node<'a> {
         self.entry.style
     }
 
+    /// Whether this stands between brackets. Walks back to its parent.
+    pub fn is_in_flow(self) -> bool {
+        let is_parent =
+            |entry: &&Entry| matches!(entry.kind, Kind::Sequence | Kind::Mapping) && entry.link > self.index;
+        self.document.entries[..self.id()].iter().rfind(is_parent).is_some_and(|parent| parent.style == Style::Flow)
+    }
+
     /// A number that tells this node from the others of its [`Document`], and grows in source order.
     #[inline]
     pub fn id(self) -> usize {

@@ -219,11 +219,14 @@ impl<'a> Parser<'a> {
         self.depth += 1;
         let bracket = descend(self.depth, || children(self))?;
         self.depth -= 1;
-        let last_leaf = self.entries.last().map_or(0, |entry| entry.end);
-        self.collection_end = bracket.unwrap_or(last_leaf.max(self.collection_end));
+        self.collection_end = bracket.unwrap_or(self.last_node_end());
         self.entries[index].end = self.collection_end;
         self.entries[index].link = self.entries.len() as u32;
         Ok(())
+    }
+
+    fn last_node_end(&self) -> u32 {
+        self.entries.last().map_or(0, |leaf| leaf.end).max(self.collection_end)
     }
 
     /// block-mapping ::= (plain-key node? | '?' node? (':' node?)?)*
@@ -251,7 +254,7 @@ impl<'a> Parser<'a> {
     fn value<const N: usize>(&mut self, absent: [TokenKind; N], place: Place) -> Parsed {
         match self.accept(Value)? {
             Some(colon) => self.node_unless(absent, place, colon.end)?,
-            None => self.empty(self.entries.last().map_or(0, |key| key.end)),
+            None => self.empty(self.last_node_end()),
         }
         Ok(())
     }
@@ -303,9 +306,8 @@ impl<'a> Parser<'a> {
                 parser.node_unless([Value, FlowEntry, FlowMappingEnd], Place::Flow, token.end)?;
                 return parser.value([FlowEntry, FlowMappingEnd], Place::Flow);
             }
-            let key = parser.entries.len();
             parser.node(Place::Flow)?;
-            parser.empty(parser.entries[key].end);
+            parser.empty(parser.last_node_end());
             Ok(())
         })
     }
