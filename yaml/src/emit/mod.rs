@@ -128,6 +128,11 @@ impl Emitter {
         self.out.len() > self.limit
     }
 
+    /// Whether the next node is inside brackets, where more text needs quotes.
+    pub fn is_in_flow(&self) -> bool {
+        self.parent.flow
+    }
+
     /// Writes `---`, before the root.
     pub fn mark_start(&mut self) {
         self.token(b"---");
