@@ -118,7 +118,9 @@ impl<'a> Fields<'a> {
             let bare = new.strip_prefix(DEFAULT_ALGORITHM).filter(|_| is_bare);
             changes.push(Change::Rewrite(field, bare.unwrap_or(new).into()));
         }
-        changes.retain(|change| !matches!(change, Change::Rewrite(field, text) if field.text() == *text));
+        // The same tag is written again if it lacks the quotes to be a string.
+        let is_current = |field: &Field, text: &str| field.text() == text && (text.is_empty() || field.is_string());
+        changes.retain(|change| !matches!(change, Change::Rewrite(field, text) if is_current(field, text)));
         changes
     }
 }
