@@ -14,10 +14,10 @@ const NO_VALUE: &[u8] = b"<no value>";
 pub(crate) const TEMPLATING: &[Func] =
     &[Func { name: "include", body: Body::Nested(include) }, Func { name: "tpl", body: Body::Nested(tpl) }];
 
-pub(crate) const CHECKS: &[Func] = funcs! {
-    "required" => required,
-    "fail" => fail,
-};
+pub(crate) const REQUIRED: &[Func] = funcs! { "required" => required };
+
+/// Sprig has this one too.
+pub(crate) const FAIL: &[Func] = funcs! { "fail" => fail };
 
 /// The text of a named template. Unlike `tpl`, it keeps `<no value>`.
 ///

@@ -7,7 +7,7 @@ use crate::scan::{Written, is_identifiers};
 use crate::{Error, SizeLimits};
 
 /// A semantic version. Order and equality ignore its build metadata and its spelling.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Version {
     pub(crate) numbers: [u64; 3],
     prerelease: String,
