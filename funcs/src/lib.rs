@@ -69,15 +69,18 @@ macro_rules! sprig_with {
 /// Sprig alone, without `env` and `expandenv`: no template reads the environment.
 pub static SPRIG: Library = sprig_with![];
 
-/// The functions of Helm 3.
-pub static HELM_3: Library =
-    sprig_with![templating::TEMPLATING, templating::REQUIRED, outside::CLUSTER, formats::HELM_FORMATS];
+/// What every Helm has, and then the given families.
+macro_rules! helm_with {
+    ($($family:expr),*) => {
+        sprig_with![templating::TEMPLATING, templating::REQUIRED, outside::CLUSTER, formats::HELM_FORMATS $(, $family)*]
+    };
+}
 
-/// The functions of Helm 4.
-pub static HELM_4: Library = sprig_with![
-    templating::TEMPLATING,
-    templating::REQUIRED,
-    outside::CLUSTER,
-    formats::HELM_FORMATS,
-    formats::HELM_4_FORMATS
-];
+/// The functions of Helm 3.
+pub static HELM_3: Library = helm_with![];
+
+/// The functions of Helm 4.0 and 4.1.
+pub static HELM_4_0: Library = helm_with![formats::HELM_4_FORMATS];
+
+/// The functions of Helm 4.2 and later.
+pub static HELM_4: Library = helm_with![formats::HELM_4_FORMATS, formats::HELM_4_2_FORMATS];

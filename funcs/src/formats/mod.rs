@@ -2,6 +2,7 @@
 
 mod read_json;
 mod read_yaml;
+mod toml;
 mod walk;
 mod write_json;
 mod write_yaml;
@@ -11,6 +12,7 @@ pub use read_yaml::{from_yaml_node, from_yaml_node_marked, parse_yaml};
 pub use write_json::encode_json;
 pub use write_yaml::{encode_yaml, encode_yaml_observed};
 
+use toml::Edition;
 use whelm_engine::{Context, Error, Func, List, ListType, Map, MapType, Result, Str, Value, funcs};
 use write_json::JsonLayout;
 
@@ -34,11 +36,20 @@ pub static HELM_FORMATS: &[Func] = funcs! {
     "fromYamlArray" => from_yaml_array,
     "fromJson" => from_json,
     "fromJsonArray" => from_json_array,
+    "toToml" => |cx, value| Edition::V1_5.to_toml(cx, value),
+    "fromToml" => |cx, text| Edition::V1_5.read_toml(cx, text),
 };
 
 /// What Helm 4 adds to [`HELM_FORMATS`], or changes.
 pub static HELM_4_FORMATS: &[Func] = funcs! {
     "mustToYaml" => must_to_yaml,
+    "toToml" => |cx, value| Edition::V1_6.to_toml(cx, value),
+    "fromToml" => |cx, text| Edition::V1_6.read_toml(cx, text),
+};
+
+/// What Helm 4.2 adds to [`HELM_4_FORMATS`].
+pub static HELM_4_2_FORMATS: &[Func] = funcs! {
+    "mustToToml" => |cx, value| Edition::V1_6.must_to_toml(cx, value),
 };
 
 /// YAML without its final newline, or nothing if JSON cannot hold the value.
