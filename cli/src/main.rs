@@ -3,6 +3,7 @@
 mod command_line;
 mod commands;
 mod flags;
+mod namespace;
 mod output;
 mod real_helm;
 
@@ -15,6 +16,7 @@ fn main() -> ExitCode {
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             output::report(format_args!("Error: {error:#}"));
+            flags::limit_advice(&error).into_iter().for_each(output::report);
             ExitCode::FAILURE
         }
     }

@@ -18,6 +18,11 @@ pub fn report(line: impl Display) {
     let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
+/// Reports each warning on standard error.
+pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
+    warnings.into_iter().for_each(|warning| report(format_args!("warning: {warning}")));
+}
+
 /// Replaces or creates a file in one step, so that no reader and no crash sees half of it.
 /// An existing file keeps its mode, and a symbolic link keeps pointing at it.
 #[allow(dead_code, reason = "the commands that write files are not registered yet")]

@@ -2,6 +2,7 @@
 //! `fn run(args: Args, globals: &Globals) -> anyhow::Result<ExitCode>`.
 
 mod completion;
+mod gotmpl;
 mod man;
 mod template;
 
@@ -35,6 +36,7 @@ macro_rules! entry {
 #[rustfmt::skip]
 pub const ALL: &[Entry] = &[
     entry!(template),
+    entry!(gotmpl),
     entry!(completion),
     entry!(man),
 ];

@@ -1,19 +1,94 @@
-//! `whelm template`.
+//! `whelm template`
 
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
+use whelm_helm::{Error, Manifests, Selection};
 
-use crate::flags::Globals;
+use crate::flags::{ChartArgs, ChartSettings, Globals, InstallFlags};
+use crate::{output, real_helm};
 
 /// Render a chart's templates, as `helm template` does
+///
+/// Helm's flags for installing, such as --wait and --timeout, are accepted and change nothing.
 #[derive(clap::Args)]
 pub struct Args {
-    /// The release's name, which may be left out, and the chart
-    #[arg(value_name = "[NAME] CHART", required = true)]
-    words: Vec<String>,
+    #[command(flatten)]
+    chart: ChartArgs,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    install: InstallFlags,
 }
 
-pub fn run(args: Args, _globals: &Globals) -> Result<ExitCode> {
-    bail!("cannot render {}: not built yet", args.words.join(" "))
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output", about = None, long_about = None)]
+struct OutputFlags {
+    /// Print only what this template wrote, such as templates/service.yaml or a pattern
+    #[arg(short, long, value_name = "PATH")]
+    show_only: Vec<String>,
+    /// Print the files of crds/ first
+    #[arg(long)]
+    include_crds: bool,
+    /// Leave out hooks
+    #[arg(long)]
+    no_hooks: bool,
+    /// Leave out test hooks
+    #[arg(long)]
+    skip_tests: bool,
+    /// Write one file per template under this folder instead of printing
+    #[arg(long, value_name = "DIR")]
+    output_dir: Option<String>,
+    /// With --output-dir, write into a subfolder named after the release
+    #[arg(long)]
+    release_name: bool,
+    #[arg(long, hide = true)]
+    post_renderer: Option<String>,
+    #[arg(long, hide = true)]
+    post_renderer_args: Vec<String>,
+}
+
+pub fn run(args: Args, globals: &Globals) -> Result<ExitCode> {
+    if let Some(flag) = args.install.needs_real_helm() {
+        return real_helm::hand_over(flag);
+    }
+    args.install.check(globals.helm()?)?;
+    ensure!(args.output.post_renderer.as_deref().is_none_or(str::is_empty), "--post-renderer is not supported");
+
+    // The process is about to end, which frees memory much faster than dropping does.
+    let mut settings = ManuallyDrop::new(args.chart.load(globals)?);
+    settings.options.include_crds = args.output.include_crds;
+    let mut release = ManuallyDrop::new(settings.release()?);
+    let rendered = ManuallyDrop::new(release.render().inspect_err(|error| {
+        // Helm goes on to print its empty list of manifests.
+        let got_to_templates = matches!(error, Error::Template(_) | Error::KubeVersion { .. });
+        if got_to_templates && globals.debug() && args.output.show_only.is_empty() {
+            let _ = output::print("\n");
+        }
+    })?);
+
+    match rendered.manifests() {
+        Ok(manifests) => args.output.emit(&manifests, &settings).map(|()| ExitCode::SUCCESS),
+        Err(error) if globals.debug() => {
+            // What is wrong with the output matters more than whether it could be shown.
+            let _ = args.output.emit(&rendered.unchecked(), &settings);
+            Err(error.into())
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+impl OutputFlags {
+    fn emit(self, manifests: &Manifests, settings: &ChartSettings) -> Result<()> {
+        output::warn(&manifests.warnings);
+        let selection = Selection { no_hooks: self.no_hooks, skip_tests: self.skip_tests, show_only: self.show_only };
+        let Some(folder) = self.output_dir.filter(|folder| !folder.is_empty()) else {
+            return output::print(manifests.print(&selection)?);
+        };
+        let (release_name, mut log) = (self.release_name.then_some(&*settings.options.name), Vec::new());
+        let written = manifests.write_to(&folder, release_name, &selection, &mut log);
+        let logged = output::print(log);
+        written.map_err(Into::into).and(logged)
+    }
 }

@@ -2,25 +2,34 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Result, ensure};
+use whelm_helm::HelmVersion;
+
+use super::parse_switch;
+use crate::namespace::{self, setting};
+
 /// The flags that every command accepts.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Global options", about = None, long_about = None)]
 pub struct Globals {
+    /// The Helm whose output to match, from 3.19 on [default: $WHELM_HELM_VERSION, or 4.2.0]
+    #[arg(long, global = true, value_name = "X.Y[.Z]")]
+    helm_version: Option<String>,
     /// The release's namespace [default: $HELM_NAMESPACE, the kubeconfig context's, or "default"]
     #[arg(short, long, global = true)]
-    pub namespace: Option<String>,
+    namespace: Option<String>,
     /// The kubeconfig file, read only for its namespace
     #[arg(long, global = true, value_name = "FILE")]
-    pub kubeconfig: Option<String>,
+    kubeconfig: Option<String>,
     /// The kubeconfig context, read only for its namespace
     #[arg(long, global = true, value_name = "NAME")]
-    pub kube_context: Option<String>,
+    kube_context: Option<String>,
     /// Print output that is not valid YAML
     #[arg(long, global = true)]
-    pub debug: bool,
+    debug: bool,
     /// When to use colour
-    #[arg(long, alias = "colour", global = true, value_name = "WHEN", default_value = "auto")]
-    pub color: clap::ColorChoice,
+    #[arg(long, alias = "colour", global = true, value_name = "WHEN")]
+    pub color: Option<clap::ColorChoice>,
     /// The file of registry logins
     #[arg(long, global = true, value_name = "FILE")]
     pub registry_config: Option<PathBuf>,
@@ -31,7 +40,34 @@ pub struct Globals {
     #[arg(long, global = true, value_name = "DIR")]
     pub repository_cache: Option<PathBuf>,
     #[command(flatten)]
-    _ignored: Ignored,
+    ignored: Ignored,
+}
+
+impl Globals {
+    /// The Helm to match. Fails if that Helm lacks one of the global flags given.
+    pub fn helm(&self) -> Result<HelmVersion> {
+        let chosen = self.helm_version.clone().or_else(|| setting("WHELM_HELM_VERSION"));
+        let helm = chosen.map_or(Ok(HelmVersion::DEFAULT), |version| version.parse())?;
+        let is_known = helm.behaviours().has_helm_4_flags || self.ignored.content_cache.is_none();
+        ensure!(is_known, "Helm {helm} has no flag --content-cache");
+        Ok(helm)
+    }
+
+    /// The release's namespace.
+    pub fn namespace(&self) -> String {
+        let chosen = |flag: &Option<String>, variable| {
+            flag.clone().or_else(|| setting(variable)).filter(|text| !text.is_empty())
+        };
+        chosen(&self.namespace, "HELM_NAMESPACE").unwrap_or_else(|| {
+            let kubeconfig = self.kubeconfig.as_deref().filter(|path| !path.is_empty());
+            namespace::implied(kubeconfig, chosen(&self.kube_context, "HELM_KUBECONTEXT"))
+        })
+    }
+
+    /// Whether `--debug` or `HELM_DEBUG` is on.
+    pub fn debug(&self) -> bool {
+        self.debug || setting("HELM_DEBUG").is_some_and(|text| parse_switch(&text) == Ok(true))
+    }
 }
 
 /// Cluster connection and logging flags, accepted so that Helm's command lines work unchanged.

@@ -18,6 +18,13 @@ pub fn parse_json(text: &[u8]) -> Result<Value, JsonError> {
     overflow.map_or(Ok(value), Err)
 }
 
+/// The value that `text` starts with, and the number of bytes that it takes.
+pub fn parse_json_prefix(text: &[u8]) -> Result<(Value, usize), JsonError> {
+    let mut reader = Reader { text, at: 0, overflow: None };
+    let value = reader.value()?;
+    reader.overflow.map_or(Ok((value, reader.at)), Err)
+}
+
 /// Go reads on past a number that is too large, leaving nil in its place, and reports the first one at the end.
 pub(super) fn parse_leniently(text: &[u8]) -> Result<(Value, Option<JsonError>), JsonError> {
     let mut reader = Reader { text, at: 0, overflow: None };

@@ -1,0 +1,75 @@
+//! The arguments of every command that renders one release of one chart.
+
+use anyhow::{Result, bail};
+use whelm_helm::{Chart, Options, Release, UserValues};
+
+use super::{Globals, LimitFlags, ReleaseFlags, RepositoryFlags, ValueFlags};
+use crate::output;
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct ChartArgs {
+    /// The release's name, which may be left out, and the chart's folder or archive
+    #[arg(value_name = "[NAME] CHART", required = true)]
+    words: Vec<String>,
+    /// A template that gives the release's name
+    #[arg(long, value_name = "TEMPLATE")]
+    name_template: Option<String>,
+    /// Use the name release-name, as when NAME is left out
+    #[arg(short, long)]
+    generate_name: bool,
+    /// Do not check values against values.schema.json
+    #[arg(long)]
+    skip_schema_validation: bool,
+    #[command(flatten)]
+    values: ValueFlags,
+    #[command(flatten)]
+    release: ReleaseFlags,
+    #[command(flatten)]
+    repository: RepositoryFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+/// All that a release is made of.
+pub struct ChartSettings {
+    pub chart: Chart,
+    pub values: UserValues,
+    pub options: Options,
+}
+
+impl ChartArgs {
+    /// Checks the flags, and loads the chart and the values files.
+    pub fn load(self, globals: &Globals) -> Result<ChartSettings> {
+        let load_options = self.limits.load_options(globals)?;
+        let mut options = self.release.options(globals, self.limits.limits())?;
+        options.skip_schema_validation = self.skip_schema_validation;
+        let chart = match (&self.words[..], self.name_template.as_deref().filter(|template| !template.is_empty())) {
+            ([chart], None) => chart,
+            ([chart], Some(template)) => {
+                options.name = whelm_helm::render_name(template, &options, load_options.helm)?;
+                chart
+            }
+            ([_, _], _) if self.generate_name => bail!("cannot set --generate-name and also specify a name"),
+            ([_, _], Some(_)) => bail!("cannot set --name-template and also specify a name"),
+            ([name, chart], None) => {
+                options.name.clone_from(name);
+                chart
+            }
+            (words, _) => bail!("expected a name and a chart, but got {} arguments: {}", words.len(), words.join(", ")),
+        };
+        let chart = self.repository.find_chart(chart, globals, &load_options)?;
+        output::warn(chart.warnings());
+        Ok(ChartSettings { chart, values: self.values.read(load_options.helm)?, options })
+    }
+}
+
+impl ChartSettings {
+    /// Resolves the dependencies and the values, and reports any warnings.
+    pub fn release(&self) -> Result<Release<'_>> {
+        let values = self.values.build(self.chart.helm(), self.options.limits)?;
+        let release = Release::new(&self.chart, &self.options, values)?;
+        output::warn(release.warnings());
+        Ok(release)
+    }
+}

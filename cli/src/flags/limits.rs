@@ -1,0 +1,53 @@
+//! What stops a runaway chart.
+
+use whelm_engine::{ErrorKind, Limit};
+use whelm_helm::{Error, Limits, LoadOptions};
+
+use super::Globals;
+
+const MIB: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits", about = None, long_about = None)]
+pub struct LimitFlags {
+    /// Levels of nested values, include and tpl
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.nesting)]
+    max_nesting: usize,
+    /// Loop iterations, calls and other units of work in one release
+    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.steps)]
+    max_steps: u64,
+    /// Memory for the values and output of one release
+    #[arg(long, value_name = "MIB", default_value_t = Limits::DEFAULT.memory as u64 / MIB)]
+    max_memory: u64,
+    /// Unpacked size of a chart archive
+    #[arg(long, value_name = "MIB", default_value_t = LoadOptions::ARCHIVE_SIZE / MIB)]
+    max_archive_size: u64,
+}
+
+impl LimitFlags {
+    /// The limits on rendering.
+    pub fn limits(&self) -> Limits {
+        let memory = usize::try_from(self.max_memory.saturating_mul(MIB)).unwrap_or(usize::MAX);
+        Limits { nesting: self.max_nesting, steps: self.max_steps, memory }
+    }
+
+    /// How to load charts.
+    pub fn load_options(&self, globals: &Globals) -> anyhow::Result<LoadOptions> {
+        Ok(LoadOptions { helm: globals.helm()?, archive_size: self.max_archive_size.saturating_mul(MIB), fetch: None })
+    }
+}
+
+/// Names the flag that raises the limit behind `error`.
+pub fn limit_advice(error: &anyhow::Error) -> Option<String> {
+    let flag = match error.downcast_ref()? {
+        Error::ArchiveSize { .. } => "--max-archive-size",
+        Error::Template(error) => match error.kind() {
+            ErrorKind::Limit(Limit::Nesting(_)) => "--max-nesting",
+            ErrorKind::Limit(Limit::Steps(_)) => "--max-steps",
+            ErrorKind::Limit(Limit::Memory(_)) => "--max-memory",
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some(format!("If the chart really needs more, raise {flag}."))
+}

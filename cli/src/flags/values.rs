@@ -1,0 +1,70 @@
+//! `--values` and the `--set` family.
+
+use std::io::{self, Read};
+
+use anyhow::{Context, Result, bail};
+use whelm_funcs::go::url::Url;
+use whelm_helm::{HelmVersion, SetFile, UserValues, ValuesFile};
+
+use super::comma_separated;
+use crate::output;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Values (applied in this order)", about = None, long_about = None)]
+pub struct ValueFlags {
+    /// A YAML file of values, or - for standard input
+    #[arg(short = 'f', long = "values", value_name = "FILE")]
+    files: Vec<String>,
+    /// Set values from JSON: key={"a":1},other=[2]
+    #[arg(long, value_name = "KEY=JSON")]
+    set_json: Vec<String>,
+    /// Set values: a.b=1,list={x,y},items[0].name=z
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Like --set, but every value is a string
+    #[arg(long, value_name = "KEY=VALUE")]
+    set_string: Vec<String>,
+    /// Set values to the contents of files
+    #[arg(long, value_name = "KEY=FILE")]
+    set_file: Vec<String>,
+    /// Set one string, with no escapes and no lists
+    #[arg(long, value_name = "KEY=TEXT")]
+    set_literal: Vec<String>,
+}
+
+impl ValueFlags {
+    /// Reads and parses every file that the flags name.
+    pub fn read(self, helm: HelmVersion) -> Result<UserValues> {
+        let mut files = Vec::new();
+        for name in comma_separated("--values", &self.files)? {
+            let file = ValuesFile::parse(&name, read_values_source(&name, helm)?, helm)?;
+            output::warn(file.warning());
+            files.push(file);
+        }
+        let read = |name: &str| read_values_source(name, helm).map_err(|error| format!("{error:#}"));
+        let set_file = self.set_file.iter().map(|argument| SetFile::read(argument, read)).collect::<Result<_, _>>()?;
+        let Self { set_json, set, set_string, set_literal, .. } = self;
+        Ok(UserValues { files, set_json, set, set_string, set_file, set_literal })
+    }
+}
+
+/// The bytes that `--values` or `--set-file` names. Helm takes the name for a URL first.
+fn read_values_source(name: &str, helm: HelmVersion) -> Result<Vec<u8>> {
+    match Url::parse(name.as_bytes(), helm.behaviours().functions.url_hosts) {
+        Ok(url) if matches!(&url.scheme[..], b"http" | b"https" | b"oci") => {
+            bail!("values from a URL are not supported")
+        }
+        Ok(_) => read_input(name),
+        Err(_) => bail!("{name}: Helm reads file names as URLs, and this is not one; rename it without % or :"),
+    }
+}
+
+/// The bytes of a file, or of standard input for `-`.
+pub fn read_input(name: &str) -> Result<Vec<u8>> {
+    if name.trim() != "-" {
+        return std::fs::read(name).with_context(|| format!("cannot read {name}"));
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
+    Ok(bytes)
+}

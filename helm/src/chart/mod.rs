@@ -1,0 +1,159 @@
+//! A loaded chart.
+
+mod archive;
+mod file;
+mod folder;
+mod ignore;
+mod load;
+mod metadata;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use foldhash::HashMap;
+use whelm_engine::{Context, Map, Source, Syntax, Template};
+
+pub(crate) use file::{ChartFile, without_mark};
+use load::Loader;
+pub use metadata::{Dependency, Maintainer, Metadata};
+
+use crate::schema::Schema;
+use crate::{Behaviours, Error, HelmVersion, Result, ValuesFile};
+
+/// Gets the bytes at an `http` or `https` address, or says why not.
+pub type Fetch = Arc<dyn Fn(&str) -> Result<Vec<u8>, String> + Send + Sync>;
+
+/// What has to be known before a chart is read.
+#[derive(Clone)]
+pub struct LoadOptions {
+    /// The Helm whose output every release of the chart will match.
+    pub helm: HelmVersion,
+    /// An archive must unpack to fewer bytes than this, together with the archives inside it.
+    pub archive_size: u64,
+    /// How to get what a schema's `$ref` names on the web. Without it, such a reference is an error.
+    pub fetch: Option<Fetch>,
+}
+
+impl LoadOptions {
+    /// The size that Helm allows an archive.
+    pub const ARCHIVE_SIZE: u64 = 100 << 20;
+}
+
+impl Default for LoadOptions {
+    fn default() -> Self {
+        Self { helm: HelmVersion::DEFAULT, archive_size: Self::ARCHIVE_SIZE, fetch: None }
+    }
+}
+
+/// A chart with its subcharts. It never changes, so any number of threads can render releases from it.
+///
+/// Files are read, templates parsed and schemas compiled when a release first needs them, and only once.
+pub struct Chart {
+    metadata: Metadata,
+    helm: HelmVersion,
+    values: Option<ValuesFile>,
+    subcharts: Vec<Chart>,
+    warnings: Vec<String>,
+    pub(crate) schema: Option<Schema>,
+    pub(crate) templates: Vec<TemplateFile>,
+    /// What `.Files` holds, by name.
+    pub(crate) files: Arc<[Arc<ChartFile>]>,
+    /// In the order of the folder or the archive.
+    pub(crate) crds: Vec<Arc<ChartFile>>,
+    /// The top chart's record of all templates parsed, by their text. Libraries recur under many subcharts.
+    parsed: Mutex<HashMap<Arc<Vec<u8>>, Arc<Template>>>,
+}
+
+pub(crate) struct TemplateFile {
+    pub file: ChartFile,
+    parsed: OnceLock<Arc<Template>>,
+}
+
+impl Chart {
+    /// Loads a chart's folder or archive.
+    pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
+        let path = path.as_ref();
+        if path.is_dir() {
+            return Loader::new(options).top_chart(path, folder::list(path)?);
+        }
+        let archive = std::fs::File::open(path).map_err(|cause| Error::file(path.display(), cause))?;
+        Self::from_archive(path, std::io::BufReader::new(archive), options)
+    }
+
+    /// Loads a gzipped tar archive. `path` is only for messages.
+    pub fn from_archive(path: impl AsRef<Path>, archive: impl std::io::BufRead, options: &LoadOptions) -> Result<Self> {
+        let mut loader = Loader::new(options);
+        let files = loader.unpack(path.as_ref(), archive)?;
+        loader.top_chart(path.as_ref(), files)
+    }
+
+    /// Makes a chart of names, such as `templates/service.yaml`, and their contents. No `.helmignore` applies.
+    /// `path` is only for messages.
+    pub fn from_files(
+        path: impl AsRef<Path>,
+        files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>,
+        options: &LoadOptions,
+    ) -> Result<Self> {
+        let files = files.into_iter().map(|(name, text)| ChartFile::in_memory(path.as_ref(), name.into(), text.into()));
+        Loader::new(options).top_chart(path.as_ref(), files.collect())
+    }
+
+    /// The contents of `Chart.yaml`, with those of any `requirements.yaml`.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// The charts in `charts/`, declared or not, in the order of their file names.
+    pub fn subcharts(&self) -> &[Chart] {
+        &self.subcharts
+    }
+
+    /// The Helm that this chart was loaded for.
+    pub fn helm(&self) -> HelmVersion {
+        self.helm
+    }
+
+    /// What loading this chart and its subcharts gave cause to mention.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The names of the declared dependencies that are not in `charts/`. With any, no release can be made.
+    pub fn missing_dependencies(&self) -> Vec<String> {
+        let declared = self.metadata.dependencies.iter().flatten().map(|dependency| &dependency.name);
+        declared.filter(|name| !self.subcharts.iter().any(|chart| chart.metadata.name == **name)).cloned().collect()
+    }
+
+    pub(crate) fn behaviours(&self) -> Behaviours {
+        self.helm.behaviours()
+    }
+
+    /// A fresh copy of the chart's own `values.yaml`.
+    pub(crate) fn default_values(&self, cx: &Context) -> Result<Map> {
+        self.values.as_ref().map_or_else(|| Ok(Map::default()), |values| values.decode(cx))
+    }
+
+    /// Parses a template of this chart or of one below it. `name` is only for messages.
+    pub(crate) fn parse<'t>(&self, template: &'t TemplateFile, name: &Arc<str>) -> Result<&'t Arc<Template>> {
+        if let Some(parsed) = template.parsed.get() {
+            return Ok(parsed);
+        }
+        let text = template.file.contents()?;
+        let mut known = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
+        let parsed = match known.entry(text.clone()) {
+            std::collections::hash_map::Entry::Occupied(twin) => twin.get().clone(),
+            std::collections::hash_map::Entry::Vacant(slot) => {
+                let source = Source { name: name.clone(), text: text.clone() };
+                slot.insert(Arc::new(Template::parse(&source, &Syntax::new(self.behaviours().library))?)).clone()
+            }
+        };
+        Ok(template.parsed.get_or_init(|| parsed))
+    }
+}
+
+impl fmt::Debug for Chart {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Chart").field("metadata", &self.metadata).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,154 @@
+//! Runs templates.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use whelm_engine::{Context, Executor, Map, MapType, MissingKey, Namespace, Source, Str, Syntax, Value};
+use whelm_funcs::{Settings, World};
+
+use crate::chart::TemplateFile;
+use crate::values::{NodeId, ROOT, lookup};
+use crate::{HelmVersion, Options, Release, Rendered, RenderedFile, Result, objects};
+
+/// One template under one name.
+struct Job<'c> {
+    name: Arc<str>,
+    template: &'c TemplateFile,
+    scope: Rc<Scope>,
+}
+
+/// What the templates of one chart share. Their changes to it last.
+struct Scope {
+    dot: Map,
+    base_path: Str,
+}
+
+struct Plan<'r, 'c> {
+    release: &'r Release<'c>,
+    release_object: Value,
+    capabilities: Value,
+    values_type: &'static MapType,
+    jobs: Vec<Job<'c>>,
+}
+
+pub(crate) fn release(release: &Release) -> Result<Rendered> {
+    let Release { chart, options, cx, .. } = release;
+    let values_type = objects::values_type(chart.helm());
+    let (release_object, capabilities) = (objects::release(options), objects::capabilities(options, chart.helm()));
+    let mut plan = Plan { release, release_object, capabilities, values_type, jobs: Vec::new() };
+    plan.add(ROOT, release.values());
+
+    // Deepest first, and then against the alphabet. The last `define` wins, as does the last file of one name.
+    let mut jobs = plan.jobs;
+    jobs.reverse();
+    jobs.sort_by_cached_key(|job| Reverse((job.name.bytes().filter(|&byte| byte == b'/').count(), job.name.clone())));
+    jobs.dedup_by(|a, b| a.name == b.name);
+    let mut namespace = Namespace::default();
+    for job in &jobs {
+        namespace.add(job.name.clone(), chart.parse(job.template, &job.name)?.clone());
+    }
+
+    let mut executor = Executor::new(cx, &namespace, MissingKey::Zero);
+    let (mut templates, mut written) = (Vec::new(), 0);
+    for Job { name, scope, .. } in jobs.iter().filter(|job| !is_partial(&job.name)) {
+        let template = Map::from_iter([("Name", Str::from(&**name)), ("BasePath", scope.base_path.clone())]);
+        scope.dot.entries_mut().insert("Template", template.with_type(values_type));
+        cx.host::<World>().inspect(|world| world.start_template(&options.name, name));
+        let mut text = Vec::new();
+        executor.render(&**name, &scope.dot.with_type(values_type).into(), &mut text)?;
+        if !name.ends_with("NOTES.txt") {
+            whelm_funcs::delete_no_value(&mut text, 0);
+            written += text.len();
+            cx.reserve(written).map_err(|limit| crate::Error::file(name, limit))?;
+            templates.push(RenderedFile { name: name.to_string(), text });
+        }
+    }
+    templates.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    let mut crds = Vec::new();
+    finish(release, ROOT, &mut crds)?;
+    Ok(Rendered { templates, crds, behaviours: chart.behaviours() })
+}
+
+impl Plan<'_, '_> {
+    /// Adds the templates of a chart and all below it, and gives their `.`.
+    fn add(&mut self, id: NodeId, values: &Map) -> Map {
+        let tree = &self.release.tree;
+        let (node, path, subcharts) = (tree.node(id), tree.path(id), Map::default());
+        for &child in &node.children {
+            let name = tree.node(child).name;
+            // Helm reads the name as a path, so a subchart with a dot in its name loses its values.
+            let section = lookup(values, name.split('.')).and_then(|found| found.as_map().cloned());
+            let dot = self.add(child, &section.unwrap_or_default());
+            subcharts.entries_mut().insert(name, dot);
+        }
+        let dot = Map::from_iter([
+            ("Values", values.with_type(self.values_type).into()),
+            ("Release", self.release_object.clone()),
+            ("Chart", objects::chart(node, id == ROOT)),
+            ("Capabilities", self.capabilities.clone()),
+            ("Files", objects::files(node.chart)),
+            ("Subcharts", subcharts.into()),
+        ]);
+        let scope = Rc::new(Scope { dot: dot.clone(), base_path: join(&path, "templates").into() });
+        let is_library = node.chart.metadata().is_library();
+        for template in node.chart.templates.iter().filter(|one| !is_library || is_partial(&one.file.name)) {
+            self.jobs.push(Job { name: join(&path, &template.file.name).into(), template, scope: scope.clone() });
+        }
+        dot
+    }
+}
+
+/// Collects the CRDs, and fails if a template asked for a file that could not be read.
+fn finish(release: &Release, id: NodeId, crds: &mut Vec<RenderedFile>) -> Result<()> {
+    let node = release.tree.node(id);
+    if let Some(failure) = node.chart.files.iter().find_map(|file| file.failure()) {
+        return Err(failure.clone());
+    }
+    for file in node.chart.crds.iter().filter(|_| release.options.include_crds) {
+        crds.push(RenderedFile { name: join(&release.tree.path(id), &file.name), text: file.contents()?.to_vec() });
+    }
+    node.children.iter().try_for_each(|&child| finish(release, child, crds))
+}
+
+fn join(folder: &str, name: &str) -> String {
+    let path = [folder, "/", name].concat();
+    // Only charts called `.`, `..` or `/` make paths that need cleaning.
+    if folder.contains('.') || folder.contains("//") || folder.ends_with('/') { crate::clean_path(&path) } else { path }
+}
+
+fn is_partial(name: &str) -> bool {
+    name.rsplit('/').next().is_some_and(|base| base.starts_with('_'))
+}
+
+/// Renders one template outside any chart, with Helm's functions, `.Values`, `.Release` and `.Capabilities`.
+pub fn render_text(mut source: Source, values: &Map, options: &Options, helm: HelmVersion) -> Result<Vec<u8>> {
+    source.text = crate::chart::without_mark(Arc::unwrap_or_clone(source.text));
+    let values_type = objects::values_type(helm);
+    let template = Map::from_iter([("Name", &*source.name), ("BasePath", "")]);
+    let dot = Map::from_iter([
+        ("Values", values.with_type(values_type).into()),
+        ("Release", objects::release(options)),
+        ("Capabilities", objects::capabilities(options, helm)),
+        ("Template", template.with_type(values_type).into()),
+    ]);
+    let (syntax, dot) = (Syntax::new(helm.behaviours().library), dot.with_type(values_type).into());
+    let mut text = whelm_engine::render(&context(options, helm), &source, &syntax, MissingKey::Zero, &dot)?;
+    whelm_funcs::delete_no_value(&mut text, 0);
+    Ok(text)
+}
+
+/// Renders `--name-template`, which has sprig's functions and no data.
+pub fn render_name(template: &str, options: &Options, helm: HelmVersion) -> Result<String> {
+    let source = Source { name: "--name-template".into(), text: Arc::new(template.into()) };
+    let syntax = Syntax::new(&whelm_funcs::SPRIG);
+    let name = whelm_engine::render(&context(options, helm), &source, &syntax, MissingKey::Invalid, &Value::Nil)?;
+    Ok(String::from_utf8_lossy(&name).into_owned())
+}
+
+/// The state of one render.
+pub(crate) fn context(options: &Options, helm: HelmVersion) -> Context {
+    let (seed, cluster, behaviours) = (options.seed.clone(), options.cluster.clone(), helm.behaviours().functions);
+    let settings = Settings { behaviours, now: options.now, seed, cluster, enable_dns: options.enable_dns };
+    World::context(settings, options.limits)
+}

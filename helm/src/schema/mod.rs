@@ -1,0 +1,122 @@
+//! `values.schema.json`
+
+mod adapt;
+mod compile;
+mod formats;
+
+use std::sync::OnceLock;
+
+use jsonschema::Validator;
+use serde_json::Value as Json;
+use whelm_engine::{Context, Map, Value};
+
+use crate::chart::ChartFile;
+use crate::values::{NodeId, ROOT, Tree};
+use crate::{Error, LoadOptions, Result, Violation};
+
+/// Values nested deeper than this are checked on a stack of their own.
+const SHALLOW: usize = 64;
+/// Generous for one level of validating, or of dropping, in a debug build.
+const STACK_PER_LEVEL: usize = 16 << 10;
+/// One wrong list can break a schema at every item.
+const MOST_VIOLATIONS: usize = 100;
+
+pub(crate) struct Schema {
+    file: ChartFile,
+    options: LoadOptions,
+    compiled: OnceLock<Result<Validator>>,
+}
+
+impl Schema {
+    pub(crate) fn new(file: ChartFile, options: &LoadOptions) -> Self {
+        Self { file, options: options.clone(), compiled: OnceLock::new() }
+    }
+
+    fn validator(&self) -> Result<&Validator> {
+        self.compiled.get_or_init(|| compile::compile(&self.file, &self.options)).as_ref().map_err(Error::clone)
+    }
+}
+
+/// Copies of the values that have schemas, which another thread can check while templates change the originals.
+#[derive(Default)]
+pub(crate) struct SchemaCheck<'c> {
+    subjects: Vec<Subject<'c>>,
+    depth: usize,
+}
+
+struct Subject<'c> {
+    schema: &'c Schema,
+    chart: &'c str,
+    section: Vec<String>,
+    values: Json,
+}
+
+impl<'c> SchemaCheck<'c> {
+    pub(crate) fn new(cx: &Context, tree: &Tree<'c>, values: &Map) -> Result<Self> {
+        let mut check = Self::default();
+        check.add(cx, tree, ROOT, values, Vec::new())?;
+        Ok(check)
+    }
+
+    fn add(&mut self, cx: &Context, tree: &Tree<'c>, id: NodeId, values: &Map, section: Vec<String>) -> Result<()> {
+        let node = tree.node(id);
+        if let Some(schema) = &node.chart.schema {
+            let values = self.copy(cx, &values.clone().into(), 0)?;
+            self.subjects.push(Subject { schema, chart: node.name, section: section.clone(), values });
+        }
+        for &child in &node.children {
+            let name = tree.node(child).name;
+            if let Some(Value::Map(values)) = values.get(name) {
+                self.add(cx, tree, child, &values, [&section[..], &[name.into()]].concat())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn copy(&mut self, cx: &Context, value: &Value, depth: usize) -> whelm_engine::Result<Json> {
+        self.depth = self.depth.max(depth);
+        let mut inner = |value: &Value| cx.descend(|| self.copy(cx, value, depth + 1));
+        Ok(match value {
+            Value::Bool(truth) => (*truth).into(),
+            // Even under draft 4, Helm takes 1.0 for an integer.
+            Value::Float(number) if number.fract() == 0.0 && number.abs() < i64::MAX as f64 => (*number as i64).into(),
+            Value::Float(number) => (*number).into(),
+            Value::Str(text) => String::from_utf8_lossy(text).into(),
+            Value::List(list) => list.items().iter().map(inner).collect::<Result<_, _>>()?,
+            Value::Map(map) => {
+                let member = |(key, value): &(whelm_engine::Str, Value)| {
+                    Ok((String::from_utf8_lossy(key).into_owned(), inner(value)?))
+                };
+                Json::Object(map.entries().pairs().iter().map(member).collect::<whelm_engine::Result<_>>()?)
+            }
+            other => other.as_integer().and_then(serde_json::Number::from_i128).map_or(Json::Null, Json::Number),
+        })
+    }
+
+    /// Whether a schema has yet to be compiled, which takes about as long as rendering a chart.
+    pub(crate) fn is_slow(&self) -> bool {
+        self.subjects.iter().any(|subject| subject.schema.compiled.get().is_none())
+    }
+
+    pub(crate) fn run(self) -> Result<()> {
+        let stack = self.depth * STACK_PER_LEVEL;
+        if self.depth > SHALLOW { stacker::grow(stack, || self.check()) } else { self.check() }
+    }
+
+    fn check(self) -> Result<()> {
+        let mut violations = Vec::new();
+        for Subject { schema, chart, section, values } in &self.subjects {
+            let validator = schema.validator()?;
+            if validator.is_valid(values) {
+                continue;
+            }
+            violations.extend(validator.iter_errors(values).take(MOST_VIOLATIONS).map(|error| Violation {
+                chart: chart.to_string(),
+                section: section.clone(),
+                path: error.instance_path().iter().map(|segment| segment.to_string()).collect(),
+                message: error.masked_with("the value").to_string(),
+            }));
+        }
+        if violations.is_empty() { Ok(()) } else { Err(Error::Schema(violations)) }
+    }
+}

@@ -1,0 +1,20 @@
+use crate::{chart, template};
+
+#[test]
+fn messages_name_the_file_the_line_and_the_fix() {
+    let utf_16: String = "a: 1\n".chars().flat_map(|next| [next, '\0']).collect();
+    for (file, text, place, advice) in [
+        ("values.yaml", "a:\n\tb: 1\n", "app/values.yaml:2: ", "use spaces"),
+        ("values.yaml", "a: 1\n---\nb: 1\n c: 2\n", "app/values.yaml:4: ", "mapping values"),
+        ("values.yaml", "a: 1\n<<<<<<< HEAD\nb: 1\n", "app/values.yaml:", "merge conflict"),
+        ("values.yaml", "- a\n", "app/values.yaml:1: ", "must be a map"),
+        ("values.yaml", &utf_16, "app/values.yaml:1: ", "save it as UTF-8"),
+        ("Chart.yaml", "name: app\nkeywords: web\n", "app/Chart.yaml:2: ", "keywords must be a list"),
+        ("values.schema.json", "{\n“type”: 1}", "app/values.schema.json:2: ", "typographic quotes"),
+        ("templates/a.yaml", "\na: {{ print “x” }}", "app/templates/a.yaml:2", "typographic quotes"),
+        ("templates/a.yaml", "a:\n\tb: 1", "app/templates/a.yaml: line 2", "use spaces"),
+    ] {
+        let message = chart(&[(file, text)]).and_then(|chart| template(&chart, "")).unwrap_err().to_string();
+        assert!(message.contains(place) && message.contains(advice), "{message}");
+    }
+}
