@@ -37,7 +37,11 @@ impl HelmVersion {
             has_helm_4_objects: since_4,
             kubernetes_minor: 34 + u8::from(since_4) + u8::from(since_4_2),
             lines_of_empty_file_fail: !late_3,
-            library: if since_4 { &whelm_funcs::HELM_4 } else { &whelm_funcs::HELM_3 },
+            library: match self {
+                _ if since_4_2 => &whelm_funcs::HELM_4,
+                _ if since_4 => &whelm_funcs::HELM_4_0,
+                _ => &whelm_funcs::HELM_3,
+            },
             functions: whelm_funcs::Behaviours {
                 semver_limits: if since_4_2 { SizeLimits::Enforced } else { SizeLimits::Ignored },
                 url_hosts: if since_4_2 {
