@@ -1,0 +1,403 @@
+//! Expressions, one function for each level of Jinja2's grammar.
+//!
+//! Below `and`, each level writes an operand followed by filters, so the next level up only has to append its own.
+
+use minijinja::machinery::Token;
+
+use super::{Rewriter, emit};
+use crate::error::{Error, ErrorKind, Result, fail};
+use crate::limits;
+use crate::plugins::{self, Kind};
+use crate::python::literal;
+
+/// minijinja compiles a chain of filters by recursion.
+const MAX_OPERATIONS: usize = 1000;
+
+pub(super) type Rule<'a> = fn(&mut Rewriter<'a>) -> Result<()>;
+
+impl<'a> Rewriter<'a> {
+    /// Starts a filter. The caller adds any arguments and closes the parenthesis.
+    fn operation(&mut self, filter: &str) -> Result<()> {
+        self.operations += 1;
+        if self.operations > MAX_OPERATIONS {
+            return Err(Error::limit(format!("an expression chains more than {MAX_OPERATIONS} operations")));
+        }
+        self.keep_line();
+        self.out.extend(["|", filter, "("]);
+        Ok(())
+    }
+
+    fn apply(&mut self, filter: &str) -> Result<()> {
+        self.operation(filter).map(|()| self.push(")"))
+    }
+
+    /// `item`, or several with commas between them.
+    pub(super) fn tuple(&mut self, item: Rule<'a>) -> Result<()> {
+        let start = self.out.len();
+        item(self)?;
+        if !self.tokens.sees(0, &Token::Comma) {
+            return Ok(());
+        }
+        self.out.insert(start, '[');
+        let ends =
+            [Token::VariableEnd, Token::BlockEnd, Token::ParenClose, Token::BracketClose, Token::Ident("recursive")];
+        while self.tokens.eat(&Token::Comma) && !ends.iter().any(|end| self.tokens.sees(0, end)) {
+            self.push(",");
+            item(self)?;
+        }
+        self.push("]");
+        self.apply("tuple")
+    }
+
+    /// `or ("if" or ("else" expression)?)*`
+    pub(super) fn expression(&mut self) -> Result<()> {
+        let (start, outer_operations) = (self.out.len(), self.operations);
+        limits::nested(|| {
+            self.or()?;
+            while self.tokens.eat_word("if") {
+                self.out.insert(start, '(');
+                self.push(" if ");
+                self.or()?;
+                self.apply("usable")?;
+                self.push(" else ");
+                if self.tokens.eat_word("else") {
+                    self.expression()?
+                } else {
+                    self.push("0|nothing")
+                }
+                self.push(")");
+            }
+            self.operations = outer_operations;
+            Ok(())
+        })
+    }
+
+    pub(super) fn or(&mut self) -> Result<()> {
+        self.short_circuit("or", |this| this.short_circuit("and", Self::not))
+    }
+
+    fn short_circuit(&mut self, word: &str, operand: Rule<'a>) -> Result<()> {
+        operand(self)?;
+        while self.tokens.eat_word(word) {
+            self.apply("usable")?;
+            self.out.extend([" ", word, " "]);
+            operand(self)?;
+        }
+        Ok(())
+    }
+
+    fn not(&mut self) -> Result<()> {
+        if !self.tokens.eat_word("not") {
+            return self.comparison();
+        }
+        limits::nested(|| self.not())?;
+        self.apply("negate")
+    }
+
+    /// `sum (comparison sum)*`
+    fn comparison(&mut self) -> Result<()> {
+        self.sum()?;
+        let mut is_first = true;
+        while let Some(operator) = self.comparison_operator() {
+            if std::mem::take(&mut is_first) {
+                self.operation("compare")?;
+            }
+            self.out.extend(["'", operator, "',"]);
+            self.sum()?;
+            self.push(",");
+        }
+        self.push(if is_first { "" } else { ")" });
+        Ok(())
+    }
+
+    fn comparison_operator(&mut self) -> Option<&'static str> {
+        let operator = match self.tokens.peek(0)? {
+            Token::Eq => "==",
+            Token::Ne => "!=",
+            Token::Lt => "<",
+            Token::Lte => "<=",
+            Token::Gt => ">",
+            Token::Gte => ">=",
+            Token::Ident("in") => "in",
+            _ => return self.tokens.eat_all(&[Token::Ident("not"), Token::Ident("in")]).then_some("not in"),
+        };
+        self.tokens.next().map(|_| operator)
+    }
+
+    /// Left-associative operators, as even `**` is in Jinja2.
+    fn binary(&mut self, operators: &[(Token<'_>, &str)], operand: Rule<'a>) -> Result<()> {
+        operand(self)?;
+        while let Some((_, filter)) = operators.iter().find(|(token, _)| self.tokens.eat(token)) {
+            self.operation(filter)?;
+            operand(self)?;
+            self.push(")");
+        }
+        Ok(())
+    }
+
+    fn sum(&mut self) -> Result<()> {
+        self.binary(&[(Token::Plus, "add"), (Token::Minus, "subtract")], |this| {
+            this.binary(&[(Token::Tilde, "concatenate")], Self::product)
+        })
+    }
+
+    fn product(&mut self) -> Result<()> {
+        let operators = [
+            (Token::Mul, "multiply"),
+            (Token::Div, "divide"),
+            (Token::FloorDiv, "floor_divide"),
+            (Token::Mod, "modulo"),
+        ];
+        self.binary(&operators, |this| this.binary(&[(Token::Pow, "power")], Self::filtered))
+    }
+
+    /// `unary ("|" filter | "is" test | call)*`
+    fn filtered(&mut self) -> Result<()> {
+        self.unary()?;
+        loop {
+            match self.tokens.peek(0) {
+                Some(Token::Pipe) => self.filters()?,
+                Some(Token::Ident("is")) => self.test()?,
+                Some(Token::ParenOpen) => self.call()?,
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    fn unary(&mut self) -> Result<()> {
+        for (token, filter) in [(Token::Minus, "minus"), (Token::Plus, "plus")] {
+            if self.tokens.eat(&token) {
+                limits::nested(|| self.unary())?;
+                return self.apply(filter);
+            }
+        }
+        self.postfix()
+    }
+
+    /// `primary ("." name | "." integer | subscript | call)*`
+    fn postfix(&mut self) -> Result<()> {
+        self.primary()?;
+        loop {
+            if self.tokens.eat(&Token::Dot) {
+                if let Some(Token::Int(_)) = self.tokens.peek(0) {
+                    self.operation("item")?;
+                    self.primary()?;
+                    self.push(")");
+                } else {
+                    let name = self.tokens.name()?;
+                    self.operation("attribute")?;
+                    self.out.extend(["'", name, "')"]);
+                }
+            } else if self.tokens.eat(&Token::BracketOpen) {
+                self.subscript()?;
+            } else if self.tokens.sees(0, &Token::ParenOpen) {
+                self.call()?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// An index is one argument, and a slice is two or three.
+    fn subscript(&mut self) -> Result<()> {
+        self.operation("item")?;
+        for part in 0..3 {
+            let omitted = self.tokens.sees(0, &Token::Colon) || part > 0 && self.tokens.sees(0, &Token::BracketClose);
+            if omitted {
+                self.push("none")
+            } else {
+                self.tuple(Self::expression)?
+            }
+            if part == 2 || !self.tokens.eat(&Token::Colon) {
+                break;
+            }
+            self.push(",");
+        }
+        self.push(")");
+        self.tokens.expect(&Token::BracketClose)
+    }
+
+    fn call(&mut self) -> Result<()> {
+        self.keep_line();
+        let start = self.out.len();
+        self.operation("call")?;
+        self.arguments()?;
+        self.last_call = start..self.out.len();
+        Ok(())
+    }
+
+    /// Items with commas between them, up to and including `close`.
+    pub(super) fn separated(&mut self, close: &Token<'_>, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        while !self.tokens.eat(close) {
+            item(self)?;
+            if !self.tokens.eat(&Token::Comma) {
+                return self.tokens.expect(close);
+            }
+        }
+        Ok(())
+    }
+
+    /// The arguments in parentheses, if any come next. Closes the open operation.
+    fn arguments(&mut self) -> Result<()> {
+        let mut after_keyword = false;
+        if self.tokens.eat(&Token::ParenOpen) {
+            self.separated(&Token::ParenClose, |this| {
+                let closing = if this.tokens.eat(&Token::Mul) {
+                    this.push("(");
+                    ")|spread,"
+                } else if this.tokens.eat(&Token::Pow) {
+                    this.push("(");
+                    ")|spread_keywords,"
+                } else if this.tokens.sees(1, &Token::Assign) {
+                    after_keyword = true;
+                    emit!(this, "'{}'|keyword(", this.tokens.name()?);
+                    this.tokens.next();
+                    "),"
+                } else if after_keyword {
+                    fail!("a positional argument follows a keyword argument");
+                } else {
+                    ","
+                };
+                this.expression().map(|()| this.push(closing))
+            })?;
+        }
+        self.push(")");
+        Ok(())
+    }
+
+    /// Starts the operation for the filter or test that is named next.
+    fn plugin(&mut self, kind: Kind, operation: &str) -> Result<()> {
+        let mut name = self.tokens.name()?.to_owned();
+        while self.tokens.eat(&Token::Dot) {
+            name.extend([".", self.tokens.name()?]);
+        }
+        // One that only whelm lacks may stand in a branch that is never taken.
+        if let Err(error) = plugins::find(kind, &name)
+            && error.kind() != ErrorKind::Unsupported
+        {
+            return Err(error);
+        }
+        self.operation(operation)?;
+        self.out.extend(["'", &name, "',"]);
+        Ok(())
+    }
+
+    pub(super) fn filter(&mut self) -> Result<()> {
+        self.plugin(Kind::Filter, "filter")?;
+        self.arguments()
+    }
+
+    /// `("|" filter)*`
+    pub(super) fn filters(&mut self) -> Result<()> {
+        while self.tokens.eat(&Token::Pipe) {
+            self.filter()?;
+        }
+        Ok(())
+    }
+
+    /// `"is" "not"? name (arguments | postfix)?`
+    fn test(&mut self) -> Result<()> {
+        self.tokens.next();
+        let negated = self.tokens.eat_word("not");
+        self.plugin(Kind::Test, "test")?;
+        match self.tokens.peek(0) {
+            Some(Token::Ident("else" | "or" | "and")) => self.push(")"),
+            Some(Token::Ident("is")) => fail!("tests cannot be chained with `is`"),
+            Some(
+                Token::Ident(_)
+                | Token::Str(_)
+                | Token::Int(_)
+                | Token::Int128(_)
+                | Token::Float(_)
+                | Token::BracketOpen
+                | Token::BraceOpen,
+            ) => {
+                self.postfix()?;
+                self.push(")");
+            }
+            _ => self.arguments()?,
+        }
+        if negated { self.apply("negate") } else { Ok(()) }
+    }
+
+    fn primary(&mut self) -> Result<()> {
+        let number = match self.tokens.peek(0) {
+            Some(Token::Int(number)) => number.to_string(),
+            Some(Token::Int128(number)) => number.to_string(),
+            Some(Token::Float(number)) => format!("{number:e}").replace("inf", "1e999"),
+            Some(Token::Ident(_)) => return self.variable(),
+            Some(Token::Str(_)) => return self.strings(),
+            _ => return self.brackets(),
+        };
+        self.tokens.next();
+        self.push(&number);
+        Ok(())
+    }
+
+    fn variable(&mut self) -> Result<()> {
+        let name = self.tokens.name()?;
+        self.keep_line();
+        let no_arguments = [Token::ParenOpen, Token::ParenClose];
+        match name {
+            "true" | "True" | "false" | "False" | "none" | "None" => self.push(name),
+            "super" if self.tokens.eat_all(&no_arguments) => self.push("super()"),
+            "self" if self.tokens.eat(&Token::Dot) => {
+                emit!(self, "self.{}()", self.tokens.name()?);
+                no_arguments.iter().try_for_each(|token| self.tokens.expect(token))?;
+            }
+            _ => {
+                self.frames.load(name, self.tokens.line());
+                self.push(&self.frames.local(name));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adjacent string literals.
+    fn strings(&mut self) -> Result<()> {
+        let mut text = String::new();
+        while let Some(&Token::Str(written)) = self.tokens.peek(0) {
+            self.tokens.next();
+            let body = written[1..written.len() - 1].replace('\n', &self.settings.newline);
+            if !(self.settings.literal_backslashes && self.in_tag_that_prints) {
+                text.push_str(&literal::unescape(&body)?);
+            } else if body.contains(&written[..1]) {
+                fail!("inside a variable, Ansible does not let a backslash escape a quote");
+            } else {
+                text.push_str(&body);
+            }
+        }
+        self.string_literal(&text);
+        Ok(())
+    }
+
+    /// Lists, dicts, tuples and parentheses.
+    fn brackets(&mut self) -> Result<()> {
+        let element = |this: &mut Self| this.expression().map(|()| this.push(","));
+        if self.tokens.eat_all(&[Token::ParenOpen, Token::ParenClose]) {
+            self.push("[]");
+            self.apply("tuple")
+        } else if self.tokens.eat(&Token::ParenOpen) {
+            self.push("(");
+            self.tuple(Self::expression)?;
+            self.push(")");
+            self.tokens.expect(&Token::ParenClose)
+        } else if self.tokens.eat(&Token::BracketOpen) {
+            self.push("[");
+            self.separated(&Token::BracketClose, element)?;
+            self.push("]");
+            self.apply("list")
+        } else if self.tokens.eat(&Token::BraceOpen) {
+            self.push("[");
+            self.separated(&Token::BraceClose, |this| {
+                element(this)?;
+                this.tokens.expect(&Token::Colon)?;
+                element(this)
+            })?;
+            self.push("]");
+            self.apply("dict")
+        } else {
+            Err(self.tokens.unexpected("an expression"))
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Where a template's names come from.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use super::{Output, Program, globals, raise};
+use crate::error::{Error, Result};
+use crate::python::{Dict, Object, Text, Undefined, Value, path, text};
+use crate::settings::Settings;
+use crate::variables::Scope;
+use crate::{files, lock};
+
+/// Locals that Ansible withholds from included templates.
+const WITHHELD: [&str; 3] = ["context", "environment", "template"];
+
+/// One rendering, with everything that it includes.
+#[derive(Debug)]
+pub struct Run {
+    pub scope: Arc<Scope>,
+    pub settings: Settings,
+    pub output: Output,
+    pub saw_unsafe: AtomicBool,
+    needs_copies: AtomicBool,
+    programs: Mutex<Vec<Arc<Program>>>,
+}
+
+impl Run {
+    pub(super) fn new(scope: Arc<Scope>, settings: Settings, output: Output, program: Arc<Program>) -> Self {
+        let needs_copies = program.rewritten.needs_copies.into();
+        Self { scope, settings, output, saw_unsafe: false.into(), needs_copies, programs: Mutex::new(vec![program]) }
+    }
+
+    /// minijinja's name for the first of the named templates that exists.
+    pub fn find_template(&self, names: &Value, ignore_missing: bool) -> Result<Option<String>> {
+        let names = if names.is_sequence() { names.to_vec()? } else { vec![names.text()?.clone().into()] };
+        let folders = self.scope.template_folders();
+        let mut candidates =
+            names.iter().filter_map(Value::as_str).filter(|name| path::names(name).all(|part| part != ".."));
+        let found = candidates.find_map(|name| {
+            folders
+                .iter()
+                .map(|folder| path::join(folder, name.trim_start_matches('/')))
+                .find(|file| Path::new(file).is_file())
+        });
+        let Some(file) = found else {
+            let names = text::join(names.iter().map(Value::to_text), "` or `")?;
+            let error = Error::new(format!("cannot find the template `{names}`")).about(&names);
+            return if ignore_missing {
+                Ok(None)
+            } else {
+                Err(error.with_help(format!("looked in {}; `..` is not allowed", folders.join(", "))))
+            };
+        };
+        let settings = Settings { literal_backslashes: false, ..self.settings.clone() };
+        let program =
+            self.scope.engine().compile(file.clone(), &settings, || Ok((files::read_source(Path::new(&file))?, 0)))?;
+        raise(&self.needs_copies, program.rewritten.needs_copies);
+        let mut programs = lock(&self.programs);
+        if programs.iter().all(|known| known.id != program.id) {
+            programs.push(program.clone());
+        }
+        Ok(Some(program.id.to_string()))
+    }
+
+    fn undefined(self: &Arc<Self>, name: &str) -> Value {
+        let (run, name) = (self.clone(), name.to_owned());
+        Value::Undefined(Undefined::new(move || {
+            let locals: Vec<String> =
+                lock(&run.programs).iter().flat_map(|program| program.rewritten.assigned.clone()).collect();
+            let error = Error::new(format!("`{name}` is undefined")).about(&name);
+            if run.scope.has(&name) {
+                return error.with_help("this template was brought in without the context; add `with context`");
+            }
+            error.suggest(&name, locals.into_iter().chain(run.scope.names()))
+        }))
+    }
+}
+
+#[derive(Debug)]
+pub struct Context {
+    pub run: Arc<Run>,
+    /// False in a template imported or included without context.
+    sees_variables: bool,
+    /// The locals of the templates that include this one. Ansible treats them like variables.
+    inherited: Dict,
+    /// What this template has assigned at its top level.
+    own: Dict,
+}
+
+impl Object for Context {
+    fn type_name(&self) -> &'static str {
+        "Context"
+    }
+}
+
+impl Context {
+    pub fn new(run: Arc<Run>) -> Self {
+        Self { run, sees_variables: true, inherited: Dict::default(), own: Dict::default() }
+    }
+
+    pub fn resolve(&self, name: &str) -> Result<Value> {
+        let Run { scope, saw_unsafe, needs_copies, .. } = &*self.run;
+        if let Some(value) = self.own.get(name) {
+            return Ok(value);
+        }
+        let found = match self.inherited.get(name) {
+            Some(local) => Some(scope.evaluate(name, &local)?),
+            None if self.sees_variables => scope.resolve(name)?,
+            None => None,
+        };
+        let Some(found) = found else {
+            return Ok(globals::find(name, scope).unwrap_or_else(|| self.run.undefined(name)));
+        };
+        raise(saw_unsafe, found.has_unsafe);
+        if needs_copies.load(Ordering::Relaxed) {
+            found.value.map_leaves(&mut |leaf| Ok(leaf.clone()))
+        } else {
+            Ok(found.value)
+        }
+    }
+
+    pub fn export(&self, name: &str, value: Value) {
+        self.own.set(name, value);
+    }
+
+    /// The context of a template brought in with context.
+    pub fn share(&self, locals: &Dict) -> Self {
+        let inherited = self.inherited.copy();
+        inherited.update(&self.own);
+        inherited.update(locals);
+        inherited.edit().retain(|name, _| !name.value().as_str().is_some_and(|name| WITHHELD.contains(&name)));
+        Self { run: self.run.clone(), sees_variables: self.sees_variables, inherited, own: Dict::default() }
+    }
+
+    /// The context of a template brought in without.
+    pub fn isolate(&self) -> Self {
+        Self { sees_variables: false, ..Self::new(self.run.clone()) }
+    }
+
+    /// The context of a scoped block.
+    pub fn with_locals(&self, locals: &Dict) -> Self {
+        let own = self.own.copy();
+        own.update(locals);
+        Self { run: self.run.clone(), sees_variables: self.sees_variables, inherited: self.inherited.clone(), own }
+    }
+
+    /// The result of importing the template that ran in this context and printed `body`.
+    pub fn module(&self, body: Text) -> Value {
+        Value::object(Module { exports: self.own.clone(), body })
+    }
+}
+
+#[derive(Debug)]
+struct Module {
+    exports: Dict,
+    body: Text,
+}
+
+impl Object for Module {
+    fn type_name(&self) -> &'static str {
+        "TemplateModule"
+    }
+
+    fn attribute(&self, name: &str) -> Option<Value> {
+        self.exports.get(name).filter(|_| !name.starts_with('_'))
+    }
+
+    fn text(&self) -> Result<String> {
+        Ok(self.body.to_string())
+    }
+}

@@ -1,0 +1,53 @@
+//! The variables that describe the template being rendered.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::error::{Error, Result};
+use crate::python::datetime::Time;
+use crate::python::{Value, path};
+
+#[derive(Debug)]
+pub struct TemplateFile {
+    /// As it was named, and in full. Standard input has neither.
+    paths: Option<(String, String)>,
+    destination: Option<String>,
+}
+
+impl TemplateFile {
+    pub fn new(template: Option<&Path>, destination: Option<&Path>) -> Result<Self> {
+        let paths =
+            template.map(|file| path::absolute(file).map(|full| (file.display().to_string(), full))).transpose()?;
+        Ok(Self { paths, destination: destination.map(|file| file.display().to_string()) })
+    }
+
+    pub fn looked_up(name: &str, full: &str) -> Self {
+        Self { paths: Some((name.to_owned(), full.to_owned())), destination: None }
+    }
+
+    /// Each is computed on use, as most need the system.
+    pub fn variable(&self, name: &str) -> Result<Option<Value>> {
+        let local = |instant| Value::from(Time::on_clock(instant, &TimeZone::system()));
+        let metadata = |file: &str| std::fs::metadata(file).map_err(|error| Error::io(Path::new(file), &error));
+        let value = match (name, &self.paths) {
+            ("ansible_managed", _) => return Ok(Some("Ansible managed".into())),
+            ("template_host", _) => gethostname::gethostname().to_string_lossy().as_ref().into(),
+            ("template_run_date", _) => local(Timestamp::now()),
+            ("template_destpath", _) => self.destination.as_deref().into(),
+            ("template_path", Some((named, _))) => named.as_str().into(),
+            ("template_fullpath", Some((_, full))) => full.as_str().into(),
+            ("template_mtime", Some((_, full))) => {
+                local(metadata(full)?.modified().map_err(Error::new)?.try_into().map_err(Error::new)?)
+            }
+            #[cfg(unix)]
+            ("template_uid", Some((_, full))) => {
+                let uid = std::os::unix::fs::MetadataExt::uid(&metadata(full)?).to_string();
+                path::find_user(2, &uid).and_then(|fields| fields.into_iter().next()).unwrap_or(uid).into()
+            }
+            _ => return Ok(None),
+        };
+        value.to_unsafe().map(Some)
+    }
+}
