@@ -25,7 +25,6 @@ pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
 
 /// Replaces or creates a file in one step, so that no reader and no crash sees half of it.
 /// An existing file keeps its mode, and a symbolic link keeps pointing at it.
-#[allow(dead_code, reason = "the commands that write files are not registered yet")]
 pub fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
     let replace = || -> io::Result<()> {
         let target = match fs::canonicalize(path) {

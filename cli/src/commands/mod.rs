@@ -3,6 +3,7 @@
 
 mod completion;
 mod gotmpl;
+mod jinja;
 mod man;
 mod template;
 
@@ -37,6 +38,7 @@ macro_rules! entry {
 pub const ALL: &[Entry] = &[
     entry!(template),
     entry!(gotmpl),
+    entry!(jinja),
     entry!(completion),
     entry!(man),
 ];
