@@ -2,6 +2,8 @@
 
 mod read_json;
 mod read_yaml;
+#[cfg(test)]
+mod tests;
 mod toml;
 mod walk;
 mod write_json;

@@ -11,7 +11,8 @@ use crate::formats::read_json::quote_char;
 
 pub fn parse(cx: &Context, bytes: &[u8], edition: Edition) -> Result<Value> {
     let (text, flaw) = readable_part(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes));
-    let mut reader = Reader { cx, edition, text, flaw, at: 0, path: Vec::new(), tables: Tables::default() };
+    let mut reader =
+        Reader { cx, edition, text, flaw, at: 0, path: Vec::new(), header_len: 0, tables: Tables::default() };
     let root = Map::default();
     reader.document(&root)?;
     reader.tables.finish();
@@ -40,6 +41,8 @@ struct Reader<'a> {
     at: usize,
     /// The keys that lead to what is being read.
     path: Vec<Str>,
+    /// How many of them are the current header's.
+    header_len: usize,
     tables: Tables,
 }
 
@@ -52,18 +55,17 @@ impl<'a> Reader<'a> {
             if self.rest().is_empty() {
                 return if self.flaw.is_some() { Err(self.error("")) } else { Ok(()) };
             }
-            let outer = if self.take("[") {
+            if self.take("[") {
                 table = self.header(root)?;
-                self.path.len()
+                self.header_len = self.path.len();
             } else {
-                self.pair(&table)?
-            };
+                self.pair(&table, self.header_len)?;
+                self.path.truncate(self.header_len);
+            }
             self.skip_blanks();
             if !self.rest().is_empty() && !self.rest().starts_with(['#', '\r', '\n']) {
-                self.path.truncate(outer);
                 return Err(self.expected("a top-level item to end with a newline, comment, or EOF"));
             }
-            self.path.truncate(outer);
         }
     }
 
@@ -89,8 +91,8 @@ impl<'a> Reader<'a> {
 
     /// pair ::= keys '=' value
     ///
-    /// Leaves its keys on the path, and returns the length that the path had.
-    fn pair(&mut self, table: &Map) -> Result<usize> {
+    /// Leaves its keys on the path, after the `outer` ones that lead to `table`.
+    fn pair(&mut self, table: &Map, outer: usize) -> Result<()> {
         let keys = self.keys('=')?;
         if self.rest().is_empty() {
             return Err(self.error("unexpected EOF; expected key separator '='"));
@@ -98,13 +100,13 @@ impl<'a> Reader<'a> {
         if !self.take("=") {
             return Err(self.expected("'.' or '='"));
         }
-        let outer = self.path.len();
+        self.path.truncate(outer);
         self.path.extend_from_slice(&keys);
         self.skip_blanks();
         let value = self.value()?;
         self.path.truncate(outer + keys.len());
         let assigned = self.tables.assign(table, &keys, value);
-        assigned.map(|()| outer).map_err(|conflict| self.conflict(&self.path[..outer + conflict.keys], &conflict))
+        assigned.map_err(|conflict| self.conflict(&self.path[..outer + conflict.keys], &conflict))
     }
 
     /// keys ::= key ('.' key)*
@@ -114,6 +116,8 @@ impl<'a> Reader<'a> {
             self.skip_blanks();
             let rest = self.rest();
             keys.push(match rest.chars().next() {
+                // A key has no triple quotes, so two make an empty one.
+                _ if self.take("\"\"") || self.take("''") => Str::EMPTY,
                 Some('"' | '\'') => self.scan(scalars::string)?.into(),
                 None | Some(']') if closer == ']' => {
                     return Err(self.error("unexpected end of table name (table names cannot be empty)"));
@@ -121,10 +125,12 @@ impl<'a> Reader<'a> {
                 Some('.') if closer == ']' => {
                     return Err(self.error("unexpected table separator (table names cannot be empty)"));
                 }
-                Some(sign @ ('=' | '.')) if closer == '=' => {
-                    let hint = if keys.is_empty() { ": key name appears blank" } else { "" };
-                    return Err(self.error(format_args!("unexpected '{sign}'{hint}")));
+                Some('=') if closer == '=' && keys.is_empty() => {
+                    return Err(self.error("unexpected '=': key name appears blank"));
                 }
+                Some('.') if keys.is_empty() => return Err(self.error("unexpected '.': keys cannot start with a '.'")),
+                Some('.') => return Err(self.error("unexpected '.'")),
+                None | Some('=') if closer == '=' && !keys.is_empty() => return Err(self.error("unexpected '='")),
                 _ => {
                     let len = rest.bytes().take_while(|&byte| write::is_bare(byte)).count();
                     self.at += len;
@@ -180,8 +186,7 @@ impl<'a> Reader<'a> {
             if self.take("}") {
                 return Ok(table.into());
             }
-            self.path.truncate(outer);
-            self.pair(&table)?;
+            self.pair(&table, outer)?;
             self.skip_inside_braces()?;
             if self.take(",") {
                 self.skip_blanks();
@@ -268,7 +273,13 @@ impl<'a> Reader<'a> {
     }
 
     fn error_on(&self, line: usize, complaint: impl Display) -> Error {
-        let key = if self.path.is_empty() { String::new() } else { format!(" (last key {:?})", dotted(&self.path)) };
+        let key = match &self.path[..] {
+            // The key of a pair is the one that is never quoted.
+            [key] if self.header_len == 0 => key.to_string(),
+            [outer @ .., key] if self.path.len() > self.header_len => format!("{}.{key}", dotted(outer)),
+            keys => dotted(keys),
+        };
+        let key = if key.is_empty() { key } else { format!(" (last key {key:?})") };
         Error::failed(format_args!("toml: line {line}{key}: {complaint}"))
     }
 

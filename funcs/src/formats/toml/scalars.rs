@@ -95,7 +95,10 @@ pub fn unquoted(text: &str, edition: Edition) -> Scanned<Value> {
             run(unsigned, |c| c.is_ascii_digit() || "_.eE+-".contains(c))
         }
         '0'..='9' => run(unsigned, |c| c.is_ascii_digit() || c == '_'),
-        _ if !sign.is_empty() => return Err((format!("expected a digit but got {}", quote_char(first)), 1)),
+        _ if !sign.is_empty() => {
+            // The library has already counted a line break here.
+            return Err((format!("expected a digit but got {}", quote_char(first)), 1 + usize::from(first == '\n')));
+        }
         _ if !word.is_empty() => return Err((format!("expected value but found {word:?} instead"), 0)),
         _ => return Err((format!("expected value but found {} instead", quote_char(first)), 0)),
     };

@@ -1,6 +1,6 @@
 //! Values into TOML.
 
-use whelm_engine::{Context, Error, List, Result, Str, Value, strconv};
+use whelm_engine::{Context, Error, Field, List, Map, Result, Str, Value, strconv};
 
 use super::{Edition, LOCAL_ZONES, OFFSET_LAYOUT};
 use crate::formats::walk::{Form, Walk, duration_text, write_integer};
@@ -13,7 +13,7 @@ pub fn encode(cx: &Context, value: &Value, edition: Edition) -> Result<Vec<u8>> 
     }
     let mut writer = Writer { walk: &Walk::new(cx), edition, path: Vec::new(), out: Vec::new() };
     match Shape::of(value) {
-        Shape::Table(members) => writer.table(members)?,
+        Shape::Table(table) => writer.table(table)?,
         Shape::Array(list) if is_list_of_tables(&list) => {
             return Err(Error::failed("toml: top-level values must be Go maps or structs"));
         }
@@ -27,21 +27,39 @@ pub fn encode(cx: &Context, value: &Value, edition: Edition) -> Result<Vec<u8>> 
 enum Shape {
     Scalar(Value),
     Array(List),
-    /// In the order of writing, except that tables go last.
-    Table(Vec<(Str, Value)>),
+    Table(Table),
+}
+
+enum Table {
+    Map(Map),
+    Struct(Vec<Field>),
+}
+
+impl Table {
+    /// Calls `write` with the members in order, except that those with headers go last.
+    fn with_members(self, walk: &Walk, write: impl FnOnce(Vec<(Str, Value)>) -> Result<()>) -> Result<()> {
+        let in_order = |mut members: Vec<(Str, Value)>| {
+            members.sort_by_cached_key(|(_, value)| has_header(value));
+            write(members)
+        };
+        match self {
+            Self::Map(map) => walk.inside_map(&map, || in_order(map.snapshot())),
+            Self::Struct(fields) => {
+                walk.nested(|| in_order(fields.into_iter().map(|field| (field.name.into(), field.value)).collect()))
+            }
+        }
+    }
 }
 
 impl Shape {
     fn of(value: &Value) -> Self {
         match value {
-            Value::Map(map) => Self::Table(map.snapshot()),
+            Value::Map(map) => Self::Table(Table::Map(map.clone())),
             Value::Object(object) if value.downcast::<Time>().is_none() => {
                 let stand_in = duration_text(&**object).map(Value::from).or_else(|| object.marshalled());
                 match stand_in.map_or_else(|| Form::reflected(&**object), Form::Value) {
                     Form::Value(value) => Self::of(&value),
-                    Form::Struct(fields) => {
-                        Self::Table(fields.into_iter().map(|field| (field.name.into(), field.value)).collect())
-                    }
+                    Form::Struct(fields) => Self::Table(Table::Struct(fields)),
                 }
             }
             _ => value.to_list().map_or_else(|| Self::Scalar(value.clone()), Self::Array),
@@ -73,16 +91,19 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn table(&mut self, mut members: Vec<(Str, Value)>) -> Result<()> {
-        members.sort_by_cached_key(|(_, value)| has_header(value));
+    fn table(&mut self, table: Table) -> Result<()> {
+        table.with_members(self.walk, |members| self.members(members))
+    }
+
+    fn members(&mut self, members: Vec<(Str, Value)>) -> Result<()> {
         for (key, value) in members.into_iter().filter(|(_, value)| !is_null(value)) {
             self.path.push(key.clone());
             match Shape::of(&value) {
-                Shape::Table(members) => self.section(members, false)?,
+                Shape::Table(table) => self.section(table, false)?,
                 Shape::Array(list) if is_list_of_tables(&list) => {
                     for item in list.items().iter() {
-                        let Shape::Table(members) = Shape::of(item) else { continue };
-                        self.section(members, true)?;
+                        let Shape::Table(table) = Shape::of(item) else { continue };
+                        self.section(table, true)?;
                     }
                 }
                 shape => {
@@ -96,7 +117,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn section(&mut self, members: Vec<(Str, Value)>, is_item: bool) -> Result<()> {
+    fn section(&mut self, table: Table, is_item: bool) -> Result<()> {
         if !self.out.is_empty() && (is_item || self.path.len() == 1) {
             self.out.push(b'\n');
         }
@@ -109,7 +130,7 @@ impl Writer<'_> {
         self.out.pop();
         self.out.extend(if is_item { "]]\n" } else { "]\n" }.bytes());
         self.walk.cx.reserve(self.out.len())?;
-        self.walk.nested(|| self.table(members))
+        self.table(table)
     }
 
     fn pair(&mut self, key: &[u8], value: Shape) -> Result<()> {
@@ -132,18 +153,20 @@ impl Writer<'_> {
                 }
                 self.out.push(b']');
             }
-            Shape::Table(mut members) => {
-                members.sort_by_cached_key(|(_, value)| has_header(value));
-                self.out.push(b'{');
-                // Nil members are left out, but still count when commas are placed.
-                for (index, (key, value)) in members.iter().enumerate().filter(|(_, (_, value))| !is_null(value)) {
-                    self.walk.nested(|| self.pair(key, Shape::of(value)))?;
-                    self.out.extend(if index + 1 < members.len() { ", " } else { "" }.bytes());
-                }
-                self.out.push(b'}');
-            }
+            Shape::Table(table) => table.with_members(self.walk, |members| self.inline_members(&members))?,
         }
         self.walk.cx.reserve(self.out.len())
+    }
+
+    fn inline_members(&mut self, members: &[(Str, Value)]) -> Result<()> {
+        self.out.push(b'{');
+        // Nil members are left out, but still count when commas are placed.
+        for (index, (key, value)) in members.iter().enumerate().filter(|(_, (_, value))| !is_null(value)) {
+            self.pair(key, Shape::of(value))?;
+            self.out.extend(if index + 1 < members.len() { ", " } else { "" }.bytes());
+        }
+        self.out.push(b'}');
+        Ok(())
     }
 
     fn scalar(&mut self, value: &Value) -> Result<()> {
