@@ -50,7 +50,6 @@ macro_rules! sprig_with {
             lists::LISTS,
             math::MATH,
             merge::MERGE,
-            outside::NETWORK,
             paths::PATHS,
             random::RANDOM,
             reflection::REFLECTION,
@@ -67,12 +66,18 @@ macro_rules! sprig_with {
 }
 
 /// Sprig alone, without `env` and `expandenv`: no template reads the environment.
-pub static SPRIG: Library = sprig_with![];
+pub static SPRIG: Library = sprig_with![outside::NETWORK];
+
+/// [`SPRIG`] without `getHostByName`, as Fleet has it.
+pub static SPRIG_OFFLINE: Library = sprig_with![];
 
 /// What every Helm has, and then the given families.
 macro_rules! helm_with {
     ($($family:expr),*) => {
-        sprig_with![templating::TEMPLATING, templating::REQUIRED, outside::CLUSTER, formats::HELM_FORMATS $(, $family)*]
+        sprig_with![
+            templating::TEMPLATING, templating::REQUIRED, outside::CLUSTER, outside::NETWORK, formats::HELM_FORMATS
+            $(, $family)*
+        ]
     };
 }
 

@@ -66,7 +66,8 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn file(path: impl fmt::Display, cause: impl fmt::Display) -> Self {
+    /// A fault in a file as a whole.
+    pub fn file(path: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self::File { path: path.to_string(), line: None, cause: cause.to_string() }
     }
 

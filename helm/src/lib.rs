@@ -30,30 +30,31 @@
 //! A [`Chart`], [`UserValues`] and [`Options`] can be shared between threads; a [`Release`] stays on its own.
 //! Nothing here prints, reads the environment or uses the network, unless [`Options::enable_dns`] is set.
 
+pub mod batch;
 mod chart;
 mod error;
 mod manifests;
 mod objects;
-mod record;
+pub mod record;
 mod release;
 mod render;
 mod saved_as;
 mod schema;
 mod values;
 mod version;
-mod wildcard;
+pub mod wildcard;
 
 pub use chart::{Chart, Dependency, Fetch, LoadOptions, Maintainer, Metadata};
 pub use error::{Error, InvalidOutput, Result, Violation};
 pub use manifests::{Manifest, Manifests, Rendered, RenderedFile, Selection};
 pub use objects::KubeVersion;
-pub use release::{Options, Output, Release};
-pub use render::{render_name, render_text};
-pub use values::{SetFile, UserValues, ValuesFile};
+pub use release::{Options, Output, Release, check_release_name};
+pub use render::{context, render_name, render_text};
+pub use values::{SetFile, UserValues, ValuesFile, overlay};
 pub use version::{Behaviours, HelmVersion, Splitter};
 pub use whelm_engine::Limits;
 
 /// Go's `path.Clean`.
-fn clean_path(path: &str) -> String {
+pub fn clean_path(path: &str) -> String {
     String::from_utf8_lossy(&whelm_funcs::go::path::clean(path.as_bytes())).into_owned()
 }

@@ -10,15 +10,19 @@ use whelm_yaml::{Document, ErrorKind, Kind, Node, Scalar};
 use crate::{Error, saved_as};
 
 /// What is wrong with some YAML, and at which byte.
-pub(crate) struct Fault {
+pub struct Fault {
+    /// The byte at fault.
     pub offset: usize,
+    /// What is wrong.
     pub cause: String,
 }
 
-pub(crate) type Result<T = (), E = Fault> = std::result::Result<T, E>;
+/// The result of reading a record.
+pub type Result<T = (), E = Fault> = std::result::Result<T, E>;
 
 impl Fault {
-    pub(crate) fn at(node: Node, cause: impl Into<String>) -> Self {
+    /// A fault at the start of `node`.
+    pub fn at(node: Node, cause: impl Into<String>) -> Self {
         Self { offset: node.span().start, cause: cause.into() }
     }
 
@@ -35,7 +39,8 @@ impl Fault {
         Self { offset: before + self.offset, ..self }
     }
 
-    pub(crate) fn in_file(self, path: &Path, text: &[u8]) -> Error {
+    /// The error for a file with this `text`.
+    pub fn in_file(self, path: &Path, text: &[u8]) -> Error {
         Error::file_at(path.display(), text, self.offset, self.explained(text))
     }
 }
@@ -47,7 +52,7 @@ impl From<whelm_yaml::Error> for Fault {
 }
 
 /// The name of a field or key, and its value.
-pub(crate) type Entry<'a> = (Cow<'a, str>, Node<'a>);
+pub type Entry<'a> = (Cow<'a, str>, Node<'a>);
 
 #[derive(Default)]
 pub(crate) struct Reader {
@@ -126,7 +131,7 @@ impl Reader {
 }
 
 /// Reads a boolean. Null leaves it as it was.
-pub(crate) fn switch((name, node): &Entry, switch: &mut bool) -> Result {
+pub fn switch((name, node): &Entry, switch: &mut bool) -> Result {
     match node.resolve()? {
         Scalar::Bool(found) => *switch = found,
         Scalar::Null => {}
@@ -136,7 +141,7 @@ pub(crate) fn switch((name, node): &Entry, switch: &mut bool) -> Result {
 }
 
 /// A map's entries in the order that Go reads them: by key, with only the last of equal keys. Null has none.
-pub(crate) fn entries<'a>(name: &str, node: Node<'a>) -> Result<Vec<Entry<'a>>> {
+pub fn entries<'a>(name: &str, node: Node<'a>) -> Result<Vec<Entry<'a>>> {
     if node.kind() != Kind::Mapping && !is_null(node) {
         return Err(mismatch(name, node, "a map"));
     }
@@ -148,11 +153,12 @@ pub(crate) fn entries<'a>(name: &str, node: Node<'a>) -> Result<Vec<Entry<'a>>> 
 }
 
 /// The name of an entry in lower case, as Go folds it to match a field.
-pub(crate) fn folded<'e>((name, _): &'e Entry) -> Cow<'e, str> {
+pub fn folded<'e>((name, _): &'e Entry) -> Cow<'e, str> {
     if name.bytes().all(|byte| byte.is_ascii_lowercase()) { Cow::from(&**name) } else { name.to_lowercase().into() }
 }
 
-pub(crate) fn is_null(node: Node) -> bool {
+/// Whether this is null, in any spelling.
+pub fn is_null(node: Node) -> bool {
     matches!(node.resolve(), Ok(Scalar::Null))
 }
 
@@ -164,7 +170,8 @@ fn is_infinite_or_nan(scalar: &Scalar) -> bool {
     matches!(scalar, Scalar::Float(number) if !number.is_finite())
 }
 
-pub(crate) fn mismatch(name: &str, node: Node, wanted: &str) -> Fault {
+/// Says that `name` must be what is `wanted`, and what it is instead.
+pub fn mismatch(name: &str, node: Node, wanted: &str) -> Fault {
     let got = match node.kind() {
         Kind::Mapping => "a map",
         Kind::Sequence => "a list",

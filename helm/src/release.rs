@@ -103,7 +103,7 @@ impl<'c> Release<'c> {
         if !missing.is_empty() {
             return Err(Error::MissingDependencies(missing));
         }
-        check_name(&options.name)?;
+        check_release_name(&options.name)?;
         let mut warnings =
             Vec::from_iter(metadata.deprecated.then(|| format!("chart {} is deprecated", metadata.name)));
         // Templates get all the steps that the limit allows, however many the values took.
@@ -163,7 +163,8 @@ impl<'c> Release<'c> {
     }
 }
 
-fn check_name(name: &str) -> Result<()> {
+/// Fails unless Helm accepts this as the name of a release.
+pub fn check_release_name(name: &str) -> Result<()> {
     let is_label = |label: &str| {
         let is_plain = label.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
         is_plain && !label.is_empty() && label.trim_matches('-') == label

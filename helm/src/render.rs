@@ -147,7 +147,8 @@ pub fn render_name(template: &str, options: &Options, helm: HelmVersion) -> Resu
 }
 
 /// The state of one render.
-pub(crate) fn context(options: &Options, helm: HelmVersion) -> Context {
+/// The context in which templates run with these options.
+pub fn context(options: &Options, helm: HelmVersion) -> Context {
     let (seed, cluster, behaviours) = (options.seed.clone(), options.cluster.clone(), helm.behaviours().functions);
     let settings = Settings { behaviours, now: options.now, seed, cluster, enable_dns: options.enable_dns };
     World::context(settings, options.limits)

@@ -5,11 +5,11 @@ use std::str::Chars;
 /// A pattern with an unclosed or empty class, or a backslash at its end.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("syntax error in pattern")]
-pub(crate) struct BadPattern;
+pub struct BadPattern;
 
 /// Whether all of `name` matches. `*` and `?` stop at slashes.
 /// As in Go, a fault in the pattern is noticed only if matching gets that far.
-pub(crate) fn matches(mut pattern: &str, mut name: &str) -> Result<bool, BadPattern> {
+pub fn matches(mut pattern: &str, mut name: &str) -> Result<bool, BadPattern> {
     while !pattern.is_empty() {
         let after_stars = pattern.trim_start_matches('*');
         let reach = if after_stars.len() < pattern.len() { name.find('/').unwrap_or(name.len()) } else { 0 };

@@ -10,7 +10,7 @@ mod write_json;
 mod write_yaml;
 
 pub use read_json::{JsonError, parse_json, parse_json_prefix};
-pub use read_yaml::{from_yaml_node, from_yaml_node_marked, parse_yaml};
+pub use read_yaml::{from_yaml_node, from_yaml_node_exact, from_yaml_node_marked, parse_yaml};
 pub use write_json::encode_json;
 pub use write_yaml::{encode_yaml, encode_yaml_observed};
 

@@ -17,14 +17,19 @@ pub fn from_yaml_node(root: Node) -> Result<Value, Error> {
 
 /// As [`from_yaml_node`], passing each key and string through `mark`, which can note where it came from.
 pub fn from_yaml_node_marked<'a>(root: Node<'a>, mark: impl FnMut(Str, Node<'a>) -> Str) -> Result<Value, Error> {
-    decode(root, &mut Values { mark })
+    decode(root, &mut Values::<_, false> { mark })
 }
 
-struct Values<F> {
+/// As [`from_yaml_node`], but integers stay `int64`, as they do in Kubernetes' objects.
+pub fn from_yaml_node_exact(root: Node) -> Result<Value, Error> {
+    decode(root, &mut Values::<_, true> { mark: |text, _| text })
+}
+
+struct Values<F, const KEEPS_INTEGERS: bool> {
     mark: F,
 }
 
-impl<'a, F: FnMut(Str, Node<'a>) -> Str> Builder<'a> for Values<F> {
+impl<'a, F: FnMut(Str, Node<'a>) -> Str, const KEEPS_INTEGERS: bool> Builder<'a> for Values<F, KEEPS_INTEGERS> {
     type Value = Value;
     type List = Vec<Value>;
     type Map = Entries;
@@ -34,6 +39,7 @@ impl<'a, F: FnMut(Str, Node<'a>) -> Str> Builder<'a> for Values<F> {
         match scalar {
             Scalar::Null => Value::Nil,
             Scalar::Bool(truth) => Value::Bool(truth),
+            Scalar::Int(number) if KEEPS_INTEGERS => Value::Int64(number),
             Scalar::Int(number) => Value::Float(number as f64),
             Scalar::Uint(number) => Value::Float(number as f64),
             Scalar::Float(number) => Value::Float(number),

@@ -147,7 +147,7 @@ fn remove_nulls(cx: &Context, map: &Map) -> Result<()> {
 }
 
 /// Lays `over` onto `base`, as one values file does onto those before it: maps merge, and all else replaces.
-pub(super) fn overlay(cx: &Context, base: &Map, over: &Map) -> Result<()> {
+pub fn overlay(cx: &Context, base: &Map, over: &Map) -> Result<()> {
     for (key, value) in over.entries().pairs() {
         match (base.get(key), value) {
             (Some(Value::Map(base)), Value::Map(over)) => cx.descend(|| overlay(cx, &base, over))?,

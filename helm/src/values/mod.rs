@@ -9,6 +9,7 @@ use whelm_engine::{Context, Limits, Map, Value};
 use whelm_funcs::formats::parse_json;
 
 pub(crate) use coalesce::lookup;
+pub use coalesce::overlay;
 pub use file::ValuesFile;
 use set::{Assignments, Form};
 pub(crate) use tree::{Node, NodeId, ROOT, Requirement, Tree};
