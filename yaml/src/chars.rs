@@ -99,6 +99,16 @@ pub fn find_break(text: &[u8], mut at: usize) -> usize {
     }
 }
 
+/// As [`find_break`], and faster where the caller knows that every break is a lone `\n`.
+#[inline(always)]
+pub fn line_end(text: &[u8], at: usize, newlines_only: bool) -> usize {
+    if newlines_only {
+        memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |len| at + len)
+    } else {
+        find_break(text, at)
+    }
+}
+
 /// The number of characters in valid UTF-8.
 pub fn count_chars(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()

@@ -172,8 +172,16 @@ impl<'a> Node<'a> {
     }
 
     /// The value of a scalar, or of an alias to one, as go-yaml types it. A collection gives an empty string.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(self) -> Result<Scalar<'a>, Error> {
+        let Entry { kind: Kind::Scalar, style: Style::Plain, verbatim: true, tagged: false, .. } = self.entry else {
+            return self.resolve_any();
+        };
+        let text = self.source.get(self.span()).unwrap_or_default();
+        Ok(resolve_plain(text).unwrap_or(Scalar::Str(text.into())))
+    }
+
+    fn resolve_any(self) -> Result<Scalar<'a>, Error> {
         let node = self.target();
         let text = node.bytes();
         match node.tag() {

@@ -48,7 +48,7 @@ pub fn into_text(bytes: Cow<'_, [u8]>) -> Cow<'_, str> {
 }
 
 /// The value of an unquoted, untagged scalar, or `None` if it is a string.
-#[inline]
+#[inline(always)]
 pub fn resolve_plain(text: &[u8]) -> Option<Scalar<'static>> {
     match text.first() {
         None => Some(Scalar::Null),

@@ -1,7 +1,7 @@
 //! The values of scalars that differ from their source text. The scanner has already checked that text.
 
 use crate::Style;
-use crate::chars::{self, break_len, find_any, find_break, is_blank, skip_spaces, skip_while};
+use crate::chars::{self, break_len, find_any, find_break, is_blank, line_end, skip_spaces, skip_while};
 use crate::scan::{Escape, escape};
 
 /// The value of a plain or quoted scalar, given without its quotes.
@@ -72,11 +72,12 @@ pub fn block(text: &[u8], style: Style, indent: usize) -> Vec<u8> {
     // Where the last line of text ends in `value`, without and with its break.
     let (mut stripped, mut clipped) = (0, 0);
     let mut previous_folds = false;
+    let newlines_only = memchr::memchr3(b'\r', 0xC2, 0xE2, text).is_none();
     let mut at = find_break(text, 0);
     at += break_len(text, at);
     while at < text.len() {
         let start = skip_spaces(text, at).min(at + indent);
-        let end = find_break(text, start);
+        let end = line_end(text, start, newlines_only);
         at = end + break_len(text, end);
         let line_break = normalized(&text[end..at]);
         if start < end {

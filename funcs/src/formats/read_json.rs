@@ -3,6 +3,8 @@
 use whelm_engine::{Entries, Str, Value, strconv, utf8};
 use whelm_yaml::MAX_DEPTH;
 
+use super::write_json::verbatim_len;
+
 /// Why a text is not JSON.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
@@ -150,8 +152,7 @@ impl Reader<'_> {
     fn string(&mut self) -> Result<Str, JsonError> {
         let mut value = Vec::new();
         loop {
-            let len =
-                self.rest().iter().take_while(|byte| matches!(byte, b' '..0x80) && !b"\"\\".contains(byte)).count();
+            let len = verbatim_len(self.rest());
             let run = &self.text[self.at..self.at + len];
             self.at += len;
             let is_last = self.take(b"\"");

@@ -126,8 +126,7 @@ pub(super) fn write_float(out: &mut Vec<u8>, number: f64) -> Result<()> {
 pub(super) fn write_string(out: &mut Vec<u8>, mut text: &[u8], layout: JsonLayout) {
     out.push(b'"');
     loop {
-        let is_safe = |byte: &&u8| matches!(byte, b' '..0x80) && !matches!(byte, b'"' | b'\\' | b'<' | b'>' | b'&');
-        let (run, rest) = text.split_at(text.iter().take_while(is_safe).count());
+        let (run, rest) = text.split_at(verbatim_len(text));
         out.extend_from_slice(run);
         if rest.is_empty() {
             return out.push(b'"');
@@ -146,4 +145,18 @@ pub(super) fn write_string(out: &mut Vec<u8>, mut text: &[u8], layout: JsonLayou
         }
         text = &rest[len..];
     }
+}
+
+/// How many bytes at the start of `text` stand for themselves in any JSON string.
+#[inline]
+pub(super) fn verbatim_len(text: &[u8]) -> usize {
+    static IS_VERBATIM: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], b' ');
+        while byte.is_ascii() {
+            table[byte as usize] = !matches!(byte, b'"' | b'\\' | b'<' | b'>' | b'&');
+            byte += 1;
+        }
+        table
+    };
+    text.iter().position(|&byte| !IS_VERBATIM[usize::from(byte)]).unwrap_or(text.len())
 }

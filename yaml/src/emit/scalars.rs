@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::survey::{Survey, is_printable};
 use super::{Emitter, Line, Slot};
 use crate::Style;
-use crate::chars::{break_len, count_chars, find_break, is_blank};
+use crate::chars::{break_len, count_chars, is_blank, line_end};
 
 impl Emitter {
     #[inline]
@@ -136,8 +136,7 @@ impl Emitter {
 fn lines(mut text: &[u8], newlines_only: bool) -> impl Iterator<Item = (&[u8], &[u8])> + Clone {
     std::iter::from_fn(move || {
         text.first()?;
-        let len = if newlines_only { memchr::memchr(b'\n', text).unwrap_or(text.len()) } else { find_break(text, 0) };
-        let line = text.split_off(..len)?;
+        let line = text.split_off(..line_end(text, 0, newlines_only))?;
         Some((line, text.split_off(..break_len(text, 0))?))
     })
 }

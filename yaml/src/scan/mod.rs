@@ -326,11 +326,7 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     fn skip_to_line_end(&mut self) {
-        self.at = if self.rare_breaks {
-            chars::find_break(self.text, self.at)
-        } else {
-            memchr::memchr(b'\n', &self.text[self.at..]).map_or(self.text.len(), |len| self.at + len)
-        };
+        self.at = chars::line_end(self.text, self.at, !self.rare_breaks);
     }
 
     /// Takes the blanks, comment and line break that end a directive or a block scalar's header.
