@@ -61,6 +61,16 @@ impl Document {
         document.parse(source, |parser| parser.all_documents()).map(|()| document)
     }
 
+    /// Like [`Self::all`], but as libyaml 0.2.5 reads: `?` may stand in a plain scalar in brackets, and `\/` is an escape.
+    pub fn all_as_libyaml(source: &[u8]) -> Result<Self, Error> {
+        let mut document = Self::default();
+        let parse = |parser: &mut Parser| {
+            parser.scanner.libyaml = true;
+            parser.all_documents()
+        };
+        document.parse(source, parse).map(|()| document)
+    }
+
     /// Like [`Self::first`], but reuses this value's memory. After an error it is empty.
     pub fn parse_first(&mut self, source: &[u8]) -> Result<(), Error> {
         self.parse(source, |parser| parser.first_document())

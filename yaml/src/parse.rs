@@ -20,7 +20,7 @@ enum Place {
 
 pub struct Parser<'a> {
     source: &'a [u8],
-    scanner: Scanner<'a>,
+    pub scanner: Scanner<'a>,
     entries: &'a mut Vec<Entry>,
     properties: &'a mut Vec<Properties>,
     anchors: HashMap<&'a [u8], u32>,

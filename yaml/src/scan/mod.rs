@@ -72,6 +72,8 @@ pub struct Scanner<'a> {
     /// The source, up to any flaw.
     text: &'a [u8],
     rare_breaks: bool,
+    /// Whether to accept what libyaml has allowed since go-yaml was derived from it.
+    pub libyaml: bool,
     flaw: Option<Flaw>,
     at: usize,
     line_start: usize,
@@ -112,6 +114,7 @@ impl<'a> Scanner<'a> {
         Self {
             text,
             rare_breaks: survey.rare_breaks,
+            libyaml: false,
             flaw: survey.flaw,
             at,
             line_start,

@@ -5,6 +5,8 @@ use super::{Scanned, Scanner, Token, TokenKind};
 use crate::Style;
 use crate::chars::{self, break_len, find_any, is_blank, is_separator, skip_spaces};
 
+const UNKNOWN_ESCAPE: &str = "found unknown escape character";
+
 impl Scanner<'_> {
     #[inline(always)]
     pub(super) fn plain_scalar(&mut self) -> Scanned {
@@ -62,7 +64,7 @@ impl Scanner<'_> {
 
     #[inline(never)]
     fn find_flow_stop(&self, at: usize) -> usize {
-        self.find_on_line(at, *b"\n:#,?[]{}")
+        if self.libyaml { self.find_on_line(at, *b"\n:#,[]{}") } else { self.find_on_line(at, *b"\n:#,?[]{}") }
     }
 
     /// The next of `needles`, which include `\n`, or any other line break before it.
@@ -104,6 +106,7 @@ impl Scanner<'_> {
                 0 => return Err("found unexpected end of stream"),
                 b'\'' if chars::byte(self.text, self.at + 1) == b'\'' => self.at += 2,
                 b'\'' | b'"' => break,
+                b'\\' if !self.libyaml && chars::byte(self.text, self.at + 1) == b'/' => return Err(UNKNOWN_ESCAPE),
                 b'\\' => match escape(&self.text[self.at..])? {
                     Escape::Char(_, len) => self.at += len,
                     Escape::Break => self.at += 1,
@@ -200,7 +203,7 @@ pub fn escape(text: &[u8]) -> Scanned<Escape> {
         b'f' => '\x0C',
         b'r' => '\r',
         b'e' => '\x1B',
-        same @ (b' ' | b'"' | b'\'' | b'\\') => char::from(same),
+        same @ (b' ' | b'"' | b'\'' | b'\\' | b'/') => char::from(same),
         b'N' => '\u{85}',
         b'_' => '\u{A0}',
         b'L' => '\u{2028}',
@@ -209,7 +212,7 @@ pub fn escape(text: &[u8]) -> Scanned<Escape> {
         b'u' => return hex_escape(text, 4),
         b'U' => return hex_escape(text, 8),
         _ if break_len(text, 1) > 0 => return Ok(Escape::Break),
-        _ => return Err("found unknown escape character"),
+        _ => return Err(UNKNOWN_ESCAPE),
     };
     Ok(Escape::Char(c, 2))
 }
