@@ -189,6 +189,7 @@ fn slice(value: &Value, bounds: &[Value]) -> Result<Value> {
     let (from, to) = (bound(0, 0), bound(1, length));
     let part = match value {
         Value::Bytes(bytes) => bytes.get(from..to).map(|part| Value::Bytes(part.into())),
+        Value::Object(named) => as_list(value)?.slice(from, to).map(|part| named.sliced(part)),
         _ => as_list(value)?.slice(from, to).map(Value::List),
     };
     part.ok_or_else(|| Error::failed("slice index out of bounds"))

@@ -51,7 +51,7 @@ pub use objects::KubeVersion;
 pub use release::{Options, Output, Release, check_release_name};
 pub use render::{context, render_name, render_text};
 pub use values::{SetFile, UserValues, ValuesFile, overlay};
-pub use version::{Behaviours, HelmVersion, Splitter};
+pub use version::{Behaviours, HelmVersion, NestedNull, Splitter};
 pub use whelm_engine::Limits;
 
 /// Go's `path.Clean`.

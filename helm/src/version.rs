@@ -21,6 +21,8 @@ impl HelmVersion {
     /// What this version does, wherever versions differ.
     pub fn behaviours(self) -> Behaviours {
         let since_4 = self >= Self(4, 0, 0);
+        let since_4_1 = self >= Self(4, 1, 0);
+        let since_4_1_2 = self >= Self(4, 1, 2);
         let since_4_2 = self >= Self(4, 2, 0);
         let late_3 = self >= Self(3, 21, 4) && !since_4;
         Behaviours {
@@ -29,13 +31,18 @@ impl HelmVersion {
             refuses_dot_names: since_4_2 || late_3,
             merges_values_documents: since_4,
             set_json_takes_objects: since_4,
-            ignores_unclosed_set_index: since_4,
+            ignores_unclosed_set_index: since_4_1,
             drops_default_nulls: since_4_2,
-            keeps_null_over_null: since_4,
+            nested_null: match self {
+                _ if since_4_1_2 => NestedNull::NeedsValue,
+                _ if since_4 => NestedNull::Always,
+                _ => NestedNull::NeedsKey,
+            },
             aliases_copy_subcharts: since_4,
-            accepts_unknown_urns: since_4 || late_3,
+            accepts_unknown_urns: self >= Self(4, 0, 2) || late_3,
             has_helm_4_objects: since_4,
-            kubernetes_minor: 34 + u8::from(since_4) + u8::from(since_4_2),
+            keeps_vendor_suffix: since_4_1,
+            kubernetes_minor: 34 + u8::from(since_4_1) + u8::from(since_4_2),
             lines_of_empty_file_fail: !late_3,
             library: match self {
                 _ if since_4_2 => &whelm_funcs::HELM_4,
@@ -46,7 +53,7 @@ impl HelmVersion {
                 semver_limits: if since_4_2 { SizeLimits::Enforced } else { SizeLimits::Ignored },
                 url_hosts: if since_4_2 {
                     HostRules::StrictForHttp
-                } else if since_4 {
+                } else if since_4_1_2 {
                     HostRules::Strict
                 } else {
                     HostRules::Lax
@@ -80,14 +87,16 @@ pub struct Behaviours {
     pub ignores_unclosed_set_index: bool,
     /// Nulls among a chart's defaults vanish, outside lists.
     pub drops_default_nulls: bool,
-    /// A nested null stays where the default is null too.
-    pub keeps_null_over_null: bool,
+    /// When a null within a map that also has defaults vanishes.
+    pub nested_null: NestedNull,
     /// Each alias of a chart has its own list of dependencies and its own subcharts, one level down.
     pub aliases_copy_subcharts: bool,
     /// A schema's unresolved `urn:` reference accepts anything.
     pub accepts_unknown_urns: bool,
     /// `.Chart` is a map, `.Capabilities` has more fields, and their types are in the Go package `common`.
     pub has_helm_4_objects: bool,
+    /// `.Capabilities.KubeVersion.Version` keeps a suffix such as `-gke.1`.
+    pub keeps_vendor_suffix: bool,
     /// The Kubernetes 1.x that gives `.Capabilities` its defaults.
     pub kubernetes_minor: u8,
     /// `.Files.Lines` fails on an empty file.
@@ -100,6 +109,17 @@ pub struct Behaviours {
     pub splitter: Splitter,
     /// Webhook configurations sort after `APIService` instead of among the unknown kinds.
     pub orders_webhooks: bool,
+}
+
+/// When a null that overrides part of a map vanishes, together with any default beneath it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NestedNull {
+    /// Whatever the defaults hold.
+    Always,
+    /// If the defaults have that key.
+    NeedsKey,
+    /// If the defaults have that key, and it is not null.
+    NeedsValue,
 }
 
 /// What becomes of the white space that ends a document.

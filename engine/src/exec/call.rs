@@ -69,6 +69,10 @@ fn arrange(values: &mut [Value], operands: Operands) -> u32 {
         if let Value::NoValue = value {
             *value = Value::Nil;
             untyped |= 1_u32.unbounded_shl(position as u32);
+        } else if let Value::Object(object) = value
+            && let Some(passed) = object.passed()
+        {
+            *value = passed;
         }
     }
     untyped

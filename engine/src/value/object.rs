@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::fmt;
 
-use super::Value;
+use super::{List, Value};
 use crate::Func;
 
 /// A Go struct, a pointer to one, or a named type such as `time.Duration`.
@@ -50,6 +50,16 @@ pub trait Object: Any {
     /// What `deepCopy` gives, where that differs from the object itself: it leaves out unexported fields.
     fn copied(&self) -> Option<Value> {
         None
+    }
+
+    /// What a function receives, where that differs: an addressable struct loses the methods of its pointer.
+    fn passed(&self) -> Option<Value> {
+        None
+    }
+
+    /// For a named slice type: `part` of it, under the same name.
+    fn sliced(&self, part: List) -> Value {
+        part.into()
     }
 
     /// Whether `if` takes this for true. Override it where [`Object::underlying`] is costly.

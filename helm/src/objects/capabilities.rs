@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use whelm_engine::{Field, Func, List, Object, This, Value, funcs};
 
-use crate::{Error, HelmVersion, Options};
+use crate::{Behaviours, Error, HelmVersion, Options};
 
 /// The API versions that Helm knows without a cluster, in its order.
 #[rustfmt::skip]
@@ -81,11 +81,17 @@ impl FromStr for KubeVersion {
 }
 
 pub(crate) fn capabilities(options: &Options, helm: HelmVersion) -> Value {
-    let is_helm_4 = helm.behaviours().has_helm_4_objects;
-    let kubernetes_minor = helm.behaviours().kubernetes_minor;
-    let added = options.api_versions.clone();
+    let Behaviours { has_helm_4_objects: is_helm_4, keeps_vendor_suffix, kubernetes_minor, .. } = helm.behaviours();
+    let (version, added, kubernetes_minor) =
+        (KubeVersion::of(options, helm), options.api_versions.clone(), Some(kubernetes_minor));
     Value::object(Capabilities {
-        kubernetes: Value::object(Kubernetes { version: KubeVersion::of(options, helm), is_helm_4, is_copy: false }),
+        kubernetes: Value::object(Kubernetes {
+            version,
+            is_helm_4,
+            keeps_vendor_suffix,
+            is_addressable: true,
+            is_copy: false,
+        }),
         api_versions: Value::object(VersionSet { added, kubernetes_minor, is_helm_4, list: OnceCell::new() }),
         helm: Value::object(BuildInfo(helm)),
         is_helm_4,
@@ -129,13 +135,16 @@ impl Object for Capabilities {
 struct Kubernetes {
     version: KubeVersion,
     is_helm_4: bool,
+    keeps_vendor_suffix: bool,
+    /// The methods belong to the pointer, so they are lost on the way through a function.
+    is_addressable: bool,
     /// `deepCopy` loses the unexported field.
     is_copy: bool,
 }
 
 impl Kubernetes {
     fn full(&self) -> String {
-        if self.is_helm_4 { self.version.given.clone() } else { self.version.plain() }
+        if self.keeps_vendor_suffix { self.version.given.clone() } else { self.version.plain() }
     }
 
     fn normalized(&self) -> String {
@@ -150,7 +159,7 @@ impl Object for Kubernetes {
 
     fn fields(&self) -> Vec<Field> {
         let mut fields = vec![Field::new("Version", self.full())];
-        if self.is_helm_4 {
+        if self.keeps_vendor_suffix {
             fields.push(Field::new("normalizedVersion", if self.is_copy { String::new() } else { self.normalized() }));
         }
         let numbers = ["Major", "Minor"].into_iter().zip(&self.version.numbers);
@@ -165,11 +174,18 @@ impl Object for Kubernetes {
         fn string(this: This<Kubernetes>) -> String {
             this.normalized()
         }
+        if !self.is_addressable {
+            return &[];
+        }
         funcs! { "GitVersion" => git_version, "String" => string }
     }
 
     fn printed(&self) -> Option<Vec<u8>> {
-        Some(self.normalized().into())
+        self.is_addressable.then(|| self.normalized().into())
+    }
+
+    fn passed(&self) -> Option<Value> {
+        self.is_addressable.then(|| Value::object(Self { is_addressable: false, ..self.clone() }))
     }
 
     fn copied(&self) -> Option<Value> {
@@ -179,7 +195,8 @@ impl Object for Kubernetes {
 
 struct VersionSet {
     added: Vec<String>,
-    kubernetes_minor: u8,
+    /// Whose built-in versions come first, if any.
+    kubernetes_minor: Option<u8>,
     is_helm_4: bool,
     /// Most charts only ask `Has`.
     list: OnceCell<List>,
@@ -188,7 +205,7 @@ struct VersionSet {
 impl VersionSet {
     fn is_built_in(&self, name: &str) -> bool {
         let lifetime = PASSING_API_VERSIONS.iter().find(|(passing, _)| *passing == name);
-        lifetime.is_none_or(|(_, minors)| minors.contains(&self.kubernetes_minor))
+        self.kubernetes_minor.is_some_and(|minor| lifetime.is_none_or(|(_, minors)| minors.contains(&minor)))
     }
 
     fn names(&self) -> impl Iterator<Item = &str> {
@@ -204,7 +221,9 @@ impl Object for VersionSet {
 
     fn methods(&self) -> &'static [Func] {
         fn has(this: This<VersionSet>, name: &[u8]) -> bool {
-            this.names().any(|known| known.as_bytes() == name)
+            let is_it = |known: &str| known.as_bytes() == name;
+            API_VERSIONS.iter().any(|known| is_it(known) && this.is_built_in(known))
+                || this.added.iter().any(|added| is_it(added))
         }
         funcs! { "Has" => has }
     }
@@ -212,9 +231,14 @@ impl Object for VersionSet {
     fn underlying(&self) -> Option<Value> {
         Some(self.list.get_or_init(|| List::of_strings(self.names())).clone().into())
     }
+
+    fn sliced(&self, part: List) -> Value {
+        let added = part.items().iter().filter_map(Value::as_str).map(ToString::to_string).collect();
+        Value::object(Self { added, kubernetes_minor: None, is_helm_4: self.is_helm_4, list: part.into() })
+    }
 }
 
-/// The commit and the Go version belong to one build of Helm, so they are left empty.
+/// The commit and the Go version belong to one build of Helm, so they only have the right shape.
 struct BuildInfo(HelmVersion);
 
 impl Object for BuildInfo {
@@ -226,9 +250,9 @@ impl Object for BuildInfo {
         let behaviours = self.0.behaviours();
         let mut fields = vec![
             Field::new("Version", format!("v{}", self.0)).tagged("version,omitempty"),
-            Field::new("GitCommit", "").tagged("git_commit,omitempty"),
+            Field::new("GitCommit", "0".repeat(40)).tagged("git_commit,omitempty"),
             Field::new("GitTreeState", "clean").tagged("git_tree_state,omitempty"),
-            Field::new("GoVersion", "").tagged("go_version,omitempty"),
+            Field::new("GoVersion", "go0.0.0").tagged("go_version,omitempty"),
         ];
         if behaviours.has_helm_4_objects {
             let client = format!("v1.{}", behaviours.kubernetes_minor);

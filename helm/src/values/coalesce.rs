@@ -4,7 +4,7 @@
 
 use whelm_engine::{Context, List, Map, Result, Str, Value};
 
-use crate::Behaviours;
+use crate::{Behaviours, NestedNull};
 
 pub(super) const GLOBAL: &str = "global";
 
@@ -62,12 +62,16 @@ impl Coalescer<'_> {
 
     /// Fills in `over` from `under`, whose inner maps it then shares.
     pub(super) fn tables(&mut self, over: &Map, under: &Map, nulls: Nulls) -> Result<()> {
+        if self.behaviours.nested_null == NestedNull::Always {
+            let null_keys = over.snapshot().into_iter().filter(|(_, value)| value.is_nil());
+            null_keys.for_each(|(key, null)| under.entries_mut().insert(key, null));
+        }
         // The two may be one map, or lie inside each other, so neither stays borrowed.
         for at in 0..under.len() {
             let Some((key, default)) = under.entries().pairs().get(at).cloned() else { break };
             match (over.get(&key), default) {
                 (None, default) => over.entries_mut().insert(key, default),
-                (Some(Value::Nil), Value::Nil) if self.behaviours.keeps_null_over_null => {}
+                (Some(Value::Nil), Value::Nil) if self.behaviours.nested_null == NestedNull::NeedsValue => {}
                 (Some(Value::Nil), _) if nulls == Nulls::Delete => _ = over.entries_mut().remove(key),
                 (Some(Value::Nil), _) | (_, Value::Nil) => {}
                 (Some(Value::Map(over)), Value::Map(under)) => {
