@@ -2,6 +2,7 @@
 
 mod command_line;
 mod commands;
+mod diagnosis;
 mod flags;
 mod namespace;
 mod output;
@@ -15,7 +16,7 @@ fn main() -> ExitCode {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            output::report(format_args!("Error: {error:#}"));
+            output::report(format_args!("Error: {}", diagnosis::message(&error)));
             flags::limit_advice(&error).into_iter().for_each(output::report);
             ExitCode::FAILURE
         }

@@ -58,7 +58,7 @@ pub enum Error {
         actual: String,
     },
     /// A template cannot be parsed, fails, or passes a limit.
-    #[error("{}", Worded(.0))]
+    #[error("{}", Worded { error: .0, with_callers: true })]
     Template(whelm_engine::Error),
     /// A template wrote something other than manifests.
     #[error(transparent)]
@@ -66,6 +66,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// The message without a template's chain of calls, for one who shows that by other means.
+    pub fn headline(&self) -> String {
+        match self {
+            Self::Template(error) => Worded { error, with_callers: false }.to_string(),
+            other => other.to_string(),
+        }
+    }
+
     /// A fault in a file as a whole.
     pub fn file(path: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self::File { path: path.to_string(), line: None, cause: cause.to_string() }
@@ -96,6 +104,8 @@ pub struct Violation {
     pub section: Vec<String>,
     /// The keys and list indexes that lead on to the value.
     pub path: Vec<String>,
+    /// If the value is a map with a key that is not allowed: that key.
+    pub unexpected_key: Option<String>,
     /// What is wrong. It never quotes the value, which may be a secret.
     pub message: String,
 }
@@ -129,13 +139,16 @@ pub struct InvalidOutput {
     pub cause: String,
 }
 
-struct Worded<'a>(&'a whelm_engine::Error);
+struct Worded<'a> {
+    error: &'a whelm_engine::Error,
+    with_callers: bool,
+}
 
 impl fmt::Display for Worded<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         /// Enough to find the way in; endless recursion has thousands.
         const CALLERS_SHOWN: usize = 6;
-        let error = self.0;
+        let error = self.error;
         let (Some(reported), [innermost, callers @ ..]) = (error.reported_frame(), error.frames()) else {
             return error.fmt(f);
         };
@@ -149,6 +162,7 @@ impl fmt::Display for Worded<'_> {
         {
             write!(f, " ({hint})")?;
         }
+        let callers = if self.with_callers { callers } else { &[] };
         let (skipped, outermost) = callers.split_at(callers.len().saturating_sub(CALLERS_SHOWN));
         if !skipped.is_empty() {
             write!(f, "\n  ... {} more calls", skipped.len())?;

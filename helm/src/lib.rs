@@ -32,9 +32,11 @@
 
 pub mod batch;
 mod chart;
+mod cluster;
 mod error;
 mod manifests;
 mod objects;
+mod observer;
 pub mod record;
 mod release;
 mod render;
@@ -45,11 +47,13 @@ mod version;
 pub mod wildcard;
 
 pub use chart::{Chart, Dependency, Fetch, LoadOptions, Maintainer, Metadata};
+pub use cluster::Objects;
 pub use error::{Error, InvalidOutput, Result, Violation};
 pub use manifests::{Manifest, Manifests, Rendered, RenderedFile, Selection};
 pub use objects::KubeVersion;
-pub use release::{Options, Output, Release, check_release_name};
-pub use render::{context, render_name, render_text};
+pub use observer::Observer;
+pub use release::{Options, Output, Release, Section, check_release_name};
+pub use render::{TracedFile, context, render_name, render_text};
 pub use values::{SetFile, UserValues, ValuesFile, overlay};
 pub use version::{Behaviours, HelmVersion, NestedNull, Splitter};
 pub use whelm_engine::Limits;

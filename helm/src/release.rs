@@ -4,13 +4,15 @@ use std::sync::Arc;
 use std::time::SystemTime;
 use std::{panic, thread};
 
-use whelm_engine::{Context, Limits, Map};
+use whelm_engine::trace::{Flow, Trace};
+use whelm_engine::{Context, Limits, Map, Source};
 use whelm_funcs::Cluster;
 use whelm_semver::{Constraint, Version};
 
+use crate::render::{TracedFile, Tracing};
 use crate::schema::SchemaCheck;
-use crate::values::Tree;
-use crate::{Chart, Error, KubeVersion, Rendered, Result, Selection, UserValues, render};
+use crate::values::{ROOT, Tree};
+use crate::{Chart, Error, KubeVersion, Observer, Rendered, Result, Selection, UserValues, render};
 
 const LONGEST_NAME: usize = 53;
 
@@ -81,6 +83,15 @@ impl Chart {
     }
 }
 
+/// One enabled chart of a release.
+#[derive(Clone, Debug)]
+pub struct Section<'c> {
+    /// The keys that lead to its values from the top chart's.
+    pub keys: Vec<&'c str>,
+    /// The chart.
+    pub chart: &'c Chart,
+}
+
 /// A chart with its subcharts chosen and its values final.
 pub struct Release<'c> {
     pub(crate) chart: &'c Chart,
@@ -96,6 +107,11 @@ impl<'c> Release<'c> {
     ///
     /// The map is changed in place, here and by templates, so no part of it may be used for another release.
     pub fn new(chart: &'c Chart, options: &'c Options, values: Map) -> Result<Self> {
+        Self::observed(chart, options, values, &mut ())
+    }
+
+    /// As [`Release::new`], showing each chart's defaults to `observer`.
+    pub fn observed(chart: &'c Chart, options: &'c Options, values: Map, observer: &mut dyn Observer) -> Result<Self> {
         let (metadata, missing) = (chart.metadata(), chart.missing_dependencies());
         if metadata.is_library() {
             return Err(Error::Usage(format!("{} is a library chart, and those are not installable", metadata.name)));
@@ -107,13 +123,31 @@ impl<'c> Release<'c> {
         let mut warnings =
             Vec::from_iter(metadata.deprecated.then(|| format!("chart {} is deprecated", metadata.name)));
         // Templates get all the steps that the limit allows, however many the values took.
-        let tree = Tree::resolve(&Context::new(options.limits), chart, &values, &mut warnings)?;
+        let tree = Tree::resolve(&Context::new(options.limits), chart, &values, &mut warnings, observer)?;
         Ok(Self { chart, options, tree, cx: render::context(options, chart.helm()), values, warnings })
     }
 
     /// `.Values` of the top chart, with each subchart's under its name.
     pub fn values(&self) -> &Map {
         &self.values
+    }
+
+    /// The enabled charts, parents first.
+    pub fn sections(&self) -> Vec<Section<'c>> {
+        let (mut sections, mut pending) = (Vec::new(), vec![(ROOT, Vec::new())]);
+        while let Some((id, keys)) = pending.pop() {
+            let node = self.tree.node(id);
+            pending.extend(
+                node.children.iter().map(|&child| (child, [&keys[..], &[self.tree.node(child).name]].concat())),
+            );
+            sections.push(Section { keys, chart: node.chart });
+        }
+        sections
+    }
+
+    /// The name that Helm gives each template of the enabled charts, and its text under its path on disk.
+    pub fn template_sources(&self) -> Result<Vec<(Arc<str>, Source)>> {
+        render::sources(self)
     }
 
     /// What resolving the release gave cause to mention.
@@ -130,8 +164,18 @@ impl<'c> Release<'c> {
     ///
     /// Templates may change the values, so to render again, make a new release.
     pub fn render(&mut self) -> Result<Rendered> {
+        self.render_with(None)
+    }
+
+    /// As [`Release::render`], with the tracer on. Also gives all that each template wrote, notes included.
+    pub fn render_traced(&mut self, trace: &mut Trace, flow: Flow) -> Result<(Rendered, Vec<TracedFile>)> {
+        let mut written = Vec::new();
+        Ok((self.render_with(Some(Tracing { trace, flow, written: &mut written }))?, written))
+    }
+
+    fn render_with(&self, tracing: Option<Tracing>) -> Result<Rendered> {
         let check = self.schema_check()?;
-        let run_templates = || self.check_kube_version().and_then(|()| render::release(self));
+        let run_templates = || self.check_kube_version().and_then(|()| render::release(self, tracing));
         if !check.is_slow() {
             return check.run().and_then(|()| run_templates());
         }

@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use whelm_engine::trace::{Flow, Segment, Trace};
 use whelm_engine::{Context, Executor, Map, MapType, MissingKey, Namespace, Source, Str, Syntax, Value};
 use whelm_funcs::{Settings, World};
 
-use crate::chart::TemplateFile;
+use crate::chart::{ChartFile, TemplateFile};
 use crate::values::{NodeId, ROOT, lookup};
 use crate::{HelmVersion, Options, Release, Rendered, RenderedFile, Result, objects};
 
@@ -32,8 +33,27 @@ struct Plan<'r, 'c> {
     jobs: Vec<Job<'c>>,
 }
 
-pub(crate) fn release(release: &Release) -> Result<Rendered> {
-    let Release { chart, options, cx, .. } = release;
+/// What one template wrote with the tracer on.
+#[derive(Clone, Debug)]
+pub struct TracedFile {
+    /// The name that Helm gives the template.
+    pub name: String,
+    /// The bytes, before `<no value>` is deleted.
+    pub text: Vec<u8>,
+    /// Where each of them came from.
+    pub segments: Vec<Segment>,
+}
+
+/// Where a traced render records.
+pub(crate) struct Tracing<'t> {
+    pub trace: &'t mut Trace,
+    pub flow: Flow,
+    pub written: &'t mut Vec<TracedFile>,
+}
+
+/// Every template of a release, in the order of parsing and running.
+fn jobs<'c>(release: &Release<'c>) -> Vec<Job<'c>> {
+    let Release { chart, options, .. } = release;
     let values_type = objects::values_type(chart.helm());
     let (release_object, capabilities) = (objects::release(options), objects::capabilities(options, chart.helm()));
     let mut plan = Plan { release, release_object, capabilities, values_type, jobs: Vec::new() };
@@ -44,12 +64,28 @@ pub(crate) fn release(release: &Release) -> Result<Rendered> {
     jobs.reverse();
     jobs.sort_by_cached_key(|job| Reverse((job.name.bytes().filter(|&byte| byte == b'/').count(), job.name.clone())));
     jobs.dedup_by(|a, b| a.name == b.name);
+    jobs
+}
+
+pub(crate) fn sources(release: &Release) -> Result<Vec<(Arc<str>, Source)>> {
+    let source =
+        |file: &ChartFile| Ok(Source { name: file.path.to_string_lossy().into(), text: file.contents()?.clone() });
+    jobs(release).into_iter().map(|job| source(&job.template.file).map(|source| (job.name, source))).collect()
+}
+
+pub(crate) fn release(release: &Release, tracing: Option<Tracing>) -> Result<Rendered> {
+    let Release { chart, options, cx, .. } = release;
+    let (jobs, values_type) = (jobs(release), objects::values_type(chart.helm()));
     let mut namespace = Namespace::default();
     for job in &jobs {
         namespace.add(job.name.clone(), chart.parse(job.template, &job.name)?.clone());
     }
 
-    let mut executor = Executor::new(cx, &namespace, MissingKey::Zero);
+    let executor = Executor::new(cx, &namespace, MissingKey::Zero);
+    let (mut executor, mut traced) = match tracing {
+        Some(Tracing { trace, flow, written }) => (executor.traced(trace, flow), Some(written)),
+        None => (executor, None),
+    };
     let (mut templates, mut written) = (Vec::new(), 0);
     for Job { name, scope, .. } in jobs.iter().filter(|job| !is_partial(&job.name)) {
         let template = Map::from_iter([("Name", Str::from(&**name)), ("BasePath", scope.base_path.clone())]);
@@ -57,6 +93,9 @@ pub(crate) fn release(release: &Release) -> Result<Rendered> {
         cx.host::<World>().inspect(|world| world.start_template(&options.name, name));
         let mut text = Vec::new();
         executor.render(&**name, &scope.dot.with_type(values_type).into(), &mut text)?;
+        if let Some(traced) = &mut traced {
+            traced.push(TracedFile { name: name.to_string(), text: text.clone(), segments: executor.take_segments() });
+        }
         if !name.ends_with("NOTES.txt") {
             whelm_funcs::delete_no_value(&mut text, 0);
             written += text.len();

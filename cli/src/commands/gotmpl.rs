@@ -7,7 +7,7 @@ use anyhow::Result;
 use whelm_engine::Source;
 
 use crate::flags::{Globals, LimitFlags, ReleaseFlags, ValueFlags, read_input};
-use crate::output;
+use crate::{diagnosis, output};
 
 /// Render one Go template with Helm's functions, outside any chart
 ///
@@ -29,6 +29,13 @@ pub fn run(args: Args, globals: &Globals) -> Result<ExitCode> {
     let name = if args.file == "-" { "stdin" } else { &args.file };
     let source = Source { name: name.into(), text: Arc::new(read_input(&args.file)?) };
     let values = args.values.read(helm)?.build(helm, options.limits)?;
-    output::print(whelm_helm::render_text(source, &values, &options, helm)?)?;
+    let diagnosed = |error| match &error {
+        whelm_helm::Error::Template(cause) => {
+            let report = whelm_explain::diagnose_template(cause);
+            diagnosis::attach(error, &report, globals)
+        }
+        _ => error.into(),
+    };
+    output::print(whelm_helm::render_text(source, &values, &options, helm).map_err(diagnosed)?)?;
     Ok(ExitCode::SUCCESS)
 }

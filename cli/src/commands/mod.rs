@@ -1,11 +1,14 @@
 //! One module per command. Each has `Args`, a `clap::Args` whose doc comment is the command's help, and
 //! `fn run(args: Args, globals: &Globals) -> anyhow::Result<ExitCode>`.
 
+mod check;
 mod completion;
+mod explain;
 mod gotmpl;
 mod jinja;
 mod man;
 mod template;
+mod values;
 
 use std::process::ExitCode;
 
@@ -37,6 +40,9 @@ macro_rules! entry {
 #[rustfmt::skip]
 pub const ALL: &[Entry] = &[
     entry!(template),
+    entry!(explain),
+    entry!(values),
+    entry!(check),
     entry!(gotmpl),
     entry!(jinja),
     entry!(completion),

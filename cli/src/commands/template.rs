@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use whelm_helm::{Error, Manifests, Selection};
 
-use crate::flags::{ChartArgs, ChartSettings, Globals, InstallFlags};
+use crate::flags::{ChartArgs, ChartSettings, Globals, InstallFlags, SelectionFlags};
 use crate::{output, real_helm};
 
 /// Render a chart's templates, as `helm template` does
@@ -17,6 +17,8 @@ pub struct Args {
     #[command(flatten)]
     chart: ChartArgs,
     #[command(flatten)]
+    selection: SelectionFlags,
+    #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
     install: InstallFlags,
@@ -25,18 +27,6 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output", about = None, long_about = None)]
 struct OutputFlags {
-    /// Print only what this template wrote, such as templates/service.yaml or a pattern
-    #[arg(short, long, value_name = "PATH")]
-    show_only: Vec<String>,
-    /// Print the files of crds/ first
-    #[arg(long)]
-    include_crds: bool,
-    /// Leave out hooks
-    #[arg(long)]
-    no_hooks: bool,
-    /// Leave out test hooks
-    #[arg(long)]
-    skip_tests: bool,
     /// Write one file per template under this folder instead of printing
     #[arg(long, value_name = "DIR")]
     output_dir: Option<String>,
@@ -58,36 +48,36 @@ pub fn run(args: Args, globals: &Globals) -> Result<ExitCode> {
 
     // The process is about to end, which frees memory much faster than dropping does.
     let mut settings = ManuallyDrop::new(args.chart.load(globals)?);
-    settings.options.include_crds = args.output.include_crds;
+    let selection = args.selection.apply(&mut settings.options);
     let mut release = ManuallyDrop::new(settings.release()?);
-    let rendered = ManuallyDrop::new(release.render().inspect_err(|error| {
+    let rendered = ManuallyDrop::new(release.render().map_err(|error| {
         // Helm goes on to print its empty list of manifests.
         let got_to_templates = matches!(error, Error::Template(_) | Error::KubeVersion { .. });
-        if got_to_templates && globals.debug() && args.output.show_only.is_empty() {
+        if got_to_templates && globals.debug() && selection.show_only.is_empty() {
             let _ = output::print("\n");
         }
+        settings.diagnosed(error, globals)
     })?);
 
     match rendered.manifests() {
-        Ok(manifests) => args.output.emit(&manifests, &settings).map(|()| ExitCode::SUCCESS),
+        Ok(manifests) => args.output.emit(&manifests, &selection, &settings).map(|()| ExitCode::SUCCESS),
         Err(error) if globals.debug() => {
             // What is wrong with the output matters more than whether it could be shown.
-            let _ = args.output.emit(&rendered.unchecked(), &settings);
-            Err(error.into())
+            let _ = args.output.emit(&rendered.unchecked(), &selection, &settings);
+            Err(settings.diagnosed(error, globals))
         }
-        Err(error) => Err(error.into()),
+        Err(error) => Err(settings.diagnosed(error, globals)),
     }
 }
 
 impl OutputFlags {
-    fn emit(self, manifests: &Manifests, settings: &ChartSettings) -> Result<()> {
+    fn emit(self, manifests: &Manifests, selection: &Selection, settings: &ChartSettings) -> Result<()> {
         output::warn(&manifests.warnings);
-        let selection = Selection { no_hooks: self.no_hooks, skip_tests: self.skip_tests, show_only: self.show_only };
         let Some(folder) = self.output_dir.filter(|folder| !folder.is_empty()) else {
-            return output::print(manifests.print(&selection)?);
+            return output::print(manifests.print(selection)?);
         };
         let (release_name, mut log) = (self.release_name.then_some(&*settings.options.name), Vec::new());
-        let written = manifests.write_to(&folder, release_name, &selection, &mut log);
+        let written = manifests.write_to(&folder, release_name, selection, &mut log);
         let logged = output::print(log);
         written.map_err(Into::into).and(logged)
     }

@@ -1,10 +1,11 @@
 //! The arguments of every command that renders one release of one chart.
 
 use anyhow::{Result, bail};
-use whelm_helm::{Chart, Options, Release, UserValues};
+use whelm_explain::{Resolved, Traced};
+use whelm_helm::{Chart, Error, Options, Release, UserValues};
 
 use super::{Globals, LimitFlags, ReleaseFlags, RepositoryFlags, ValueFlags};
-use crate::output;
+use crate::{diagnosis, output};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -65,6 +66,19 @@ impl ChartArgs {
 }
 
 impl ChartSettings {
+    /// An error of this release, with the source lines behind it.
+    pub fn diagnosed(&self, error: Error, globals: &Globals) -> anyhow::Error {
+        let report = whelm_explain::diagnose(&self.chart, &self.values, &self.options, &error);
+        diagnosis::attach(error, &report, globals)
+    }
+
+    /// Renders with the tracer on, and asks a question of the result.
+    pub fn traced<T>(&self, globals: &Globals, ask: impl FnOnce(&Traced) -> whelm_helm::Result<T>) -> Result<T> {
+        let resolved = Resolved::new(&self.chart, &self.values, &self.options)?;
+        output::warn(resolved.release().warnings());
+        resolved.render().and_then(|traced| ask(&traced)).map_err(|error| self.diagnosed(error, globals))
+    }
+
     /// Resolves the dependencies and the values, and reports any warnings.
     pub fn release(&self) -> Result<Release<'_>> {
         let values = self.values.build(self.chart.helm(), self.options.limits)?;

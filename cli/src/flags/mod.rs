@@ -6,6 +6,7 @@ mod install;
 mod limits;
 mod release;
 mod repository;
+mod selection;
 mod values;
 
 use anyhow::{Result, bail};
@@ -15,6 +16,7 @@ pub use install::InstallFlags;
 pub use limits::{LimitFlags, limit_advice};
 pub use release::ReleaseFlags;
 pub use repository::RepositoryFlags;
+pub use selection::SelectionFlags;
 pub use values::{ValueFlags, read_input};
 
 /// Reads a boolean as Go's `strconv.ParseBool` does.

@@ -1,7 +1,11 @@
 //! What templates learn of the release and the cluster.
 
-use anyhow::Result;
-use whelm_helm::{Limits, Options};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use whelm_helm::{Limits, Objects, Options};
 
 use super::{Globals, comma_separated};
 
@@ -20,6 +24,15 @@ pub struct ReleaseFlags {
     /// Let getHostByName look names up
     #[arg(long)]
     enable_dns: bool,
+    /// Make random strings, keys and certificates repeatable. Whoever knows the seed knows those secrets
+    #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    seed: Option<String>,
+    /// Stop the clock at this time, such as 2026-01-31T12:00:00Z, or at midnight UTC of a date
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    now: Option<SystemTime>,
+    /// Answer lookup from the manifests in this file or folder, such as kubectl get -o yaml prints
+    #[arg(long, value_name = "FILE|DIR")]
+    lookup: Vec<PathBuf>,
 }
 
 impl ReleaseFlags {
@@ -33,7 +46,33 @@ impl ReleaseFlags {
             api_versions: comma_separated("--api-versions", &self.api_versions)?,
             limits,
             enable_dns: self.enable_dns,
+            seed: self.seed.clone(),
+            now: self.now,
+            cluster: if self.lookup.is_empty() { None } else { Some(Arc::new(read_objects(&self.lookup)?)) },
             ..Options::default()
         })
     }
+}
+
+fn parse_time(text: &str) -> Result<SystemTime, &'static str> {
+    let time = text.parse::<jiff::Timestamp>().or_else(|_| format!("{text}T00:00:00Z").parse());
+    time.ok()
+        .and_then(|time| time.try_into().ok())
+        .ok_or("expected a date, or a time with its zone, such as 2026-01-31T12:00:00Z")
+}
+
+/// Reads each file, and the YAML and JSON files at any depth in each folder.
+fn read_objects(paths: &[PathBuf]) -> Result<Objects> {
+    let mut objects = Objects::default();
+    for entry in paths.iter().flat_map(|path| walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name()) {
+        let entry = entry.map_err(|cause| anyhow::anyhow!("cannot read --lookup: {cause}"))?;
+        let is_manifest =
+            entry.path().extension().is_some_and(|ending| ["yaml", "yml", "json"].iter().any(|known| ending == *known));
+        if !entry.file_type().is_dir() && (is_manifest || entry.depth() == 0) {
+            let text =
+                std::fs::read(entry.path()).with_context(|| format!("cannot read {}", entry.path().display()))?;
+            objects.add(entry.path(), &text)?;
+        }
+    }
+    Ok(objects)
 }

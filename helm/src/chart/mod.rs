@@ -19,7 +19,7 @@ use load::Loader;
 pub use metadata::{Dependency, Maintainer, Metadata};
 
 use crate::schema::Schema;
-use crate::{Behaviours, Error, HelmVersion, Result, ValuesFile};
+use crate::{Behaviours, Error, HelmVersion, Observer, Result, ValuesFile};
 
 /// Gets the bytes at an `http` or `https` address, or says why not.
 pub type Fetch = Arc<dyn Fn(&str) -> Result<Vec<u8>, String> + Send + Sync>;
@@ -109,6 +109,11 @@ impl Chart {
         &self.subcharts
     }
 
+    /// The chart's own `values.yaml`.
+    pub fn values_file(&self) -> Option<&ValuesFile> {
+        self.values.as_ref()
+    }
+
     /// The Helm that this chart was loaded for.
     pub fn helm(&self) -> HelmVersion {
         self.helm
@@ -130,8 +135,8 @@ impl Chart {
     }
 
     /// A fresh copy of the chart's own `values.yaml`.
-    pub(crate) fn default_values(&self, cx: &Context) -> Result<Map> {
-        self.values.as_ref().map_or_else(|| Ok(Map::default()), |values| values.decode(cx))
+    pub(crate) fn default_values(&self, cx: &Context, observer: &mut dyn Observer) -> Result<Map> {
+        self.values.as_ref().map_or_else(|| Ok(Map::default()), |values| values.decode(cx, true, observer))
     }
 
     /// Parses a template of this chart or of one below it. `name` is only for messages.

@@ -35,7 +35,7 @@ const HOOK_EVENTS: &[&str] = &[
 const TEST_EVENTS: &[&str] = &["test", "test-success"];
 
 /// What one template wrote, or one file of `crds/`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RenderedFile {
     /// The path that `# Source:` shows, such as `app/charts/db/templates/service.yaml`.
     pub name: String,
@@ -107,6 +107,14 @@ impl Rendered {
             });
         }
         Ok(manifests)
+    }
+
+    /// Whether [`Rendered::manifests`] would accept `text` as a template's output.
+    pub fn accepts(&self, text: &[u8]) -> bool {
+        let mut tape = Document::default();
+        split::documents(text, self.behaviours.splitter)
+            .into_iter()
+            .all(|range| Head::read(&mut tape, &text[range]).is_ok())
     }
 
     /// What `--debug` shows of invalid output: every template's output whole, then the hooks found before the fault.

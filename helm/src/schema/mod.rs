@@ -7,6 +7,7 @@ mod formats;
 use std::sync::OnceLock;
 
 use jsonschema::Validator;
+use jsonschema::error::ValidationErrorKind;
 use serde_json::Value as Json;
 use whelm_engine::{Context, Map, Value};
 
@@ -114,6 +115,10 @@ impl<'c> SchemaCheck<'c> {
                 chart: chart.to_string(),
                 section: section.clone(),
                 path: error.instance_path().iter().map(|segment| segment.to_string()).collect(),
+                unexpected_key: match error.kind() {
+                    ValidationErrorKind::AdditionalProperties { unexpected } => unexpected.first().cloned(),
+                    _ => None,
+                },
                 message: error.masked_with("the value").to_string(),
             }));
         }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use whelm_engine::{Context, Map, Value};
-use whelm_yaml::Document;
+use whelm_engine::{Context, Map, Source, Value};
+use whelm_yaml::{Document, Node};
 
 use super::coalesce::overlay;
 use crate::record::{self, Fault};
-use crate::{HelmVersion, Result};
+use crate::{HelmVersion, Observer, Result};
 
 /// The size of the buffer through which Helm 4 reads lines.
 const LINE_BUFFER: usize = 4096;
@@ -65,13 +65,26 @@ impl ValuesFile {
         self.warning.as_deref()
     }
 
+    /// The path and the text, with its line ends as they were parsed.
+    pub fn source(&self) -> Source {
+        Source { name: self.path.to_string_lossy().into(), text: self.text.clone() }
+    }
+
+    /// Each document that counts and is not empty, with the byte of the text at which it begins.
+    pub fn roots(&self) -> impl Iterator<Item = (usize, Node<'_>)> {
+        self.documents
+            .iter()
+            .filter_map(|(range, document)| Some((range.start, document.root(&self.text[range.clone()])?)))
+    }
+
     /// A fresh copy of the values.
-    pub(crate) fn decode(&self, cx: &Context) -> Result<Map> {
+    pub(crate) fn decode(&self, cx: &Context, is_default: bool, observer: &mut dyn Observer) -> Result<Map> {
         let mut values = Map::default();
-        for (range, document) in self.documents.iter() {
-            let Some(root) = document.root(&self.text[range.clone()]) else { continue };
-            let refuse = |fault: Fault| fault.after(range.start).in_file(&self.path, &self.text);
-            match whelm_funcs::formats::from_yaml_node(root).map_err(|error| refuse(error.into()))? {
+        for (start, root) in self.roots() {
+            let refuse = |fault: Fault| fault.after(start).in_file(&self.path, &self.text);
+            let decoded = whelm_funcs::formats::from_yaml_node(root).map_err(|error| refuse(error.into()))?;
+            observer.decoded(self, is_default, start, root, &decoded);
+            match decoded {
                 Value::Map(map) if values.is_empty() => values = map,
                 Value::Map(map) => overlay(cx, &values, &map)?,
                 Value::Nil => {}

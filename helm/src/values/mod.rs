@@ -14,7 +14,7 @@ pub use file::ValuesFile;
 use set::{Assignments, Form};
 pub(crate) use tree::{Node, NodeId, ROOT, Requirement, Tree};
 
-use crate::{Error, HelmVersion, Result};
+use crate::{Error, HelmVersion, Observer, Result};
 
 /// What the user's value flags say. They apply in the order of these fields, whatever the order of the flags.
 #[derive(Clone, Debug, Default)]
@@ -58,32 +58,38 @@ impl SetFile {
 impl UserValues {
     /// Merges everything into one fresh map, for one [`Release`](crate::Release).
     pub fn build(&self, helm: HelmVersion, limits: Limits) -> Result<Map> {
+        self.build_observed(helm, limits, &mut ())
+    }
+
+    /// As [`UserValues::build`], showing each file and flag to `observer`.
+    pub fn build_observed(&self, helm: HelmVersion, limits: Limits, observer: &mut dyn Observer) -> Result<Map> {
         let (cx, values, behaviours) = (&Context::new(limits), Map::default(), helm.behaviours());
         let ignores_unclosed_index = behaviours.ignores_unclosed_set_index;
-        let apply = |flag: &str, rest: &str, form: Form| {
+        let apply = |observer: &mut dyn Observer, flag, rest: &str, form: Form| {
             let outcome = Assignments { cx, rest, form, ignores_unclosed_index }.apply(&values);
-            outcome.map_err(|cause| refused(flag, &cause))
+            outcome.map(|()| observer.assigned(flag, &values.clone().into())).map_err(|cause| refused(flag, &cause))
         };
         for file in &self.files {
-            coalesce::overlay(cx, &values, &file.decode(cx)?)?;
+            coalesce::overlay(cx, &values, &file.decode(cx, false, observer)?)?;
         }
         for argument in &self.set_json {
             match argument.trim() {
                 object if object.starts_with('{') && behaviours.set_json_takes_objects => {
                     let object =
                         parse_json(object.as_bytes()).map_err(|cause| refused("--set-json", &cause.to_string()))?;
+                    observer.assigned("--set-json", &object);
                     object.as_map().map(|object| coalesce::overlay(cx, &values, object)).transpose()?;
                 }
-                _ => apply("--set-json", argument, Form::Json)?,
+                _ => apply(observer, "--set-json", argument, Form::Json)?,
             }
         }
-        self.set.iter().try_for_each(|argument| apply("--set", argument, Form::Typed))?;
-        self.set_string.iter().try_for_each(|argument| apply("--set-string", argument, Form::Text))?;
+        self.set.iter().try_for_each(|argument| apply(observer, "--set", argument, Form::Typed))?;
+        self.set_string.iter().try_for_each(|argument| apply(observer, "--set-string", argument, Form::Text))?;
         for SetFile { argument, contents } in &self.set_file {
             let mut contents = contents.iter().map(|bytes| Value::from(&bytes[..]));
-            apply("--set-file", argument, Form::File(&mut |_| Ok(contents.next().unwrap_or_default())))?;
+            apply(observer, "--set-file", argument, Form::File(&mut |_| Ok(contents.next().unwrap_or_default())))?;
         }
-        self.set_literal.iter().try_for_each(|argument| apply("--set-literal", argument, Form::Literal))?;
+        self.set_literal.iter().try_for_each(|argument| apply(observer, "--set-literal", argument, Form::Literal))?;
         Ok(values)
     }
 }

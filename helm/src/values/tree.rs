@@ -11,7 +11,7 @@ use whelm_engine::{Context, Entries, Map, Str, Value};
 use whelm_semver::{Constraint, Version};
 
 use super::coalesce::{self, Coalescer, GLOBAL, Nulls, lookup};
-use crate::{Behaviours, Chart, Dependency, Error, Result};
+use crate::{Behaviours, Chart, Dependency, Error, Observer, Result};
 
 /// Aliases of aliases multiply.
 const MOST_CHARTS: usize = 20_000;
@@ -52,12 +52,18 @@ pub(crate) struct Requirement<'c> {
 
 impl<'c> Tree<'c> {
     /// Applies aliases, conditions, tags and imports, and fills in `values` with every enabled chart's defaults.
-    pub(crate) fn resolve(cx: &Context, chart: &'c Chart, values: &Map, warnings: &mut Vec<String>) -> Result<Self> {
+    pub(crate) fn resolve(
+        cx: &Context,
+        chart: &'c Chart,
+        values: &Map,
+        warnings: &mut Vec<String>,
+        observer: &mut dyn Observer,
+    ) -> Result<Self> {
         let behaviours = chart.behaviours();
         let mut tree = Self { nodes: Vec::new(), defaults: Vec::new(), behaviours };
         let mut words = HashSet::new();
         words.extend([GLOBAL, "tags"].map(str::as_bytes));
-        tree.add(cx, chart, None, &mut words)?;
+        tree.add(cx, chart, None, &mut words, observer)?;
 
         let mut coalescer = Coalescer { cx, behaviours: &behaviours, path: Vec::new(), warnings: Vec::new() };
         tree.choose_subcharts(ROOT, values, "", &words, &mut coalescer)?;
@@ -99,6 +105,7 @@ impl<'c> Tree<'c> {
         chart: &'c Chart,
         parent: Option<NodeId>,
         words: &mut HashSet<&'c [u8]>,
+        observer: &mut dyn Observer,
     ) -> Result<NodeId> {
         let metadata = chart.metadata();
         words.insert(metadata.name.as_bytes());
@@ -110,13 +117,13 @@ impl<'c> Tree<'c> {
         };
         let requirements = metadata.dependencies.as_ref().map(|declared| declared.iter().map(requirement).collect());
         let (requirements, defaults) = (Rc::new(RefCell::new(requirements)), self.defaults.len());
-        self.defaults.push(chart.default_values(cx)?);
+        self.defaults.push(chart.default_values(cx, observer)?);
         // A dot in a name makes it a path when conditions are looked up.
         words.extend(metadata.name.split('.').map(str::as_bytes));
         let id =
             self.push(Node { chart, name: &metadata.name, children: Vec::new(), requirements, parent, defaults })?;
         for subchart in chart.subcharts() {
-            let child = self.add(cx, subchart, Some(id), words)?;
+            let child = self.add(cx, subchart, Some(id), words, observer)?;
             self.nodes[id].children.push(child);
         }
         Ok(id)
