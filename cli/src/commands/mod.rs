@@ -3,6 +3,7 @@
 
 mod check;
 mod completion;
+mod conform;
 mod explain;
 mod gotmpl;
 mod jinja;
@@ -45,6 +46,7 @@ pub const ALL: &[Entry] = &[
     entry!(check),
     entry!(gotmpl),
     entry!(jinja),
+    entry!(conform),
     entry!(completion),
     entry!(man),
 ];
