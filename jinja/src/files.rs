@@ -3,20 +3,32 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Error, Result, Source};
+use crate::error::{Error, Result, Source, fail};
 use crate::filters::vault;
-use crate::python::path;
+use crate::python::{codecs, path, text};
 
-/// The text of a file, which must be UTF-8 and not encrypted.
+/// The text of a template, or of a file that is looked up. As in Ansible, bytes that are not UTF-8 pass through.
 pub fn read_source(path: &Path) -> Result<Arc<Source>> {
-    to_source(path.display(), std::fs::read(path).map_err(|error| Error::io(path, &error))?)
+    to_source(path.display(), &std::fs::read(path).map_err(|error| Error::io(path, &error))?)
 }
 
-pub fn to_source(name: impl std::fmt::Display, bytes: Vec<u8>) -> Result<Arc<Source>> {
-    let text = String::from_utf8(bytes).map_err(|error| {
-        let readable = Source::new(&name, String::from_utf8_lossy(error.as_bytes()));
-        Error::limit(format!("{name} is not UTF-8")).or_at_offset(&readable, error.utf8_error().valid_up_to())
-    })?;
+/// The text of an inventory or of a file of variables, which must be UTF-8.
+pub fn read_data(path: &Path) -> Result<Arc<Source>> {
+    let source = read_source(path)?;
+    match source.text.find(|c| codecs::stray_byte(c).is_some()) {
+        Some(offset) => Err(Error::new(format!("{} is not UTF-8", source.name)).or_at_offset(&source, offset)),
+        None => Ok(source),
+    }
+}
+
+/// A template may hold any bytes, but one saved as UTF-16 would come out with its tags unrendered.
+pub fn check_template(source: &Arc<Source>) -> Result<()> {
+    let is_utf16 = matches!(codecs::to_bytes(text::substring(&source.text, 0, 2))[..], [0xff, 0xfe] | [0xfe, 0xff]);
+    if is_utf16 { fail!("{} is UTF-16; save it as UTF-8", source.name) } else { Ok(()) }
+}
+
+pub fn to_source(name: impl std::fmt::Display, bytes: &[u8]) -> Result<Arc<Source>> {
+    let text = codecs::from_bytes(bytes);
     if text.starts_with(vault::HEADER) {
         let error = Error::unsupported(format!("vault passwords, and {name} is encrypted"));
         return Err(error.with_help("pass its contents instead: -e @<(ansible-vault view FILE)"));

@@ -5,7 +5,7 @@
 //!
 //! let template = Template::Text(b"ports: {{ ports | map('string') | list }}\n".to_vec());
 //! let options = Options { extra_vars: vec!["{ports: [80, 0777]}".into()], ..Options::default() };
-//! assert_eq!(render(template, &options)?, "ports: ['80', '511']\n");
+//! assert_eq!(render(template, &options)?, b"ports: ['80', '511']\n");
 //! # Ok::<(), whelm_jinja::Error>(())
 //! ```
 //!
@@ -59,14 +59,14 @@ pub struct Options {
     pub destination: Option<PathBuf>,
 }
 
-/// Renders a template to the text that Ansible would write.
-pub fn render(template: Template, options: &Options) -> Result<String, Error> {
+/// Renders a template to the bytes that Ansible would write.
+pub fn render(template: Template, options: &Options) -> Result<Vec<u8>, Error> {
     let (source, path) = match template {
         Template::File(path) => (files::read_source(&path)?, Some(path)),
-        Template::Text(bytes) => (files::to_source("<stdin>", bytes)?, None),
+        Template::Text(bytes) => (files::to_source("<stdin>", &bytes)?, None),
     };
     let scope = variables::scope_for_task(path.as_deref(), options)?;
-    Ok(scope.engine().render(&scope, &source, Settings::default(), Output::Text)?.to_text()?.to_string())
+    scope.engine().render(&scope, &source, Settings::default(), Output::Text)?.to_bytes()
 }
 
 /// minijinja wants its values to be `Sync`, but a render stays on one thread, so no lock is ever contended.

@@ -39,7 +39,7 @@ fn decode_markers(value: &Value) -> Result<Value> {
         Value::List(items) => Value::try_list(items.to_vec().iter().map(decode_markers)),
         Value::Dict(dict) => match (dict.get("__ansible_unsafe"), dict.get("__ansible_vault")) {
             (Some(inner), _) => inner.to_unsafe(),
-            (_, Some(ciphertext)) => Ok(Value::Vault((&**ciphertext.text()?).into())),
+            (_, Some(ciphertext)) => Ok(Value::Vault(ciphertext.text()?.with_flavor(Flavor::Yaml))),
             _ => dict.map_values(decode_markers).map(Value::Dict),
         },
         _ => Ok(value.clone()),
@@ -57,7 +57,7 @@ pub fn load(source: &Arc<Source>, loader: Loader) -> Result<Value> {
 
 pub fn load_all(source: &Arc<Source>, loader: Loader) -> Result<Vec<Value>> {
     let bytes = source.text.as_bytes();
-    let document = Document::all(bytes)
+    let document = Document::all_as_libyaml(bytes)
         .map_err(|error| Error::new(format!("invalid YAML: {}", error.kind())).at(source, error.line()))?;
     let mut builder = Builder { source, loader, anchored: HashMap::new(), nodes: 0 };
     document.roots(bytes).map(|root| builder.build(root)).collect()
@@ -97,7 +97,9 @@ impl Builder<'_> {
         let is_ansible = self.loader == Loader::Ansible;
         let value = match (node.kind(), node.tag()) {
             (Kind::Scalar, Some("!unsafe")) if is_ansible => node.text().as_ref().into(),
-            (Kind::Scalar, Some("!vault" | "!vault-encrypted")) if is_ansible => Value::Vault(node.text().into()),
+            (Kind::Scalar, Some("!vault" | "!vault-encrypted")) if is_ansible => {
+                Value::Vault(Text::new(node.text(), Flavor::Yaml))
+            }
             (Kind::Scalar, _) => self.scalar(node)?,
             (Kind::Sequence, None | Some("!" | "!!seq" | "!unsafe")) => {
                 Value::try_list(node.children().map(|item| self.build(item)))?

@@ -1,6 +1,6 @@
 //! Filters that read and write JSON.
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, fail};
 use crate::plugins::{Table, table};
 use crate::python::json::{self, Style};
 use crate::python::{Args, Optional, Value};
@@ -49,6 +49,9 @@ fn to_nice_json(value: &Value, mut args: Args) -> Result<Value> {
 
 /// Jinja's own: sorted, and safe inside HTML.
 fn tojson(value: &Value, args: Args) -> Result<Value> {
+    if value.any_leaf(&mut |leaf| Ok(matches!(leaf, Value::Time(_))))? {
+        fail!("cannot write dates; `to_json` can");
+    }
     let json = Style { sort_keys: true, ..Style::new(args.optional(["indent"])?[0].given())? }.dump(value)?;
     Ok(Value::markup("<>&'".chars().fold(json, |json, c| json.replace(c, &format!("\\u{:04x}", u32::from(c))))))
 }

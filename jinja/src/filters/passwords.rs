@@ -7,7 +7,7 @@ use md5::{Digest, Md5};
 use crate::error::{Error, Result, fail};
 use crate::plugins::{Table, table};
 use crate::python::random::Random;
-use crate::python::{Args, Optional, Value};
+use crate::python::{Args, Optional, Value, codecs};
 
 pub const FILTERS: Table = table! {
     "password_hash" => password_hash,
@@ -21,7 +21,7 @@ const MAX_BCRYPT_COST: u32 = 17;
 
 fn password_hash(value: &Value, args: Args) -> Result<Value> {
     let [kind, salt, salt_size, rounds, ident] = args.optional(["hashtype", "salt", "salt_size", "rounds", "ident"])?;
-    let password = value.text()?.as_bytes();
+    let password = &codecs::to_bytes(value.text()?);
     let salt = |size: usize| {
         let size = if salt_size.flag()? { Value::from(salt_size.clone()).count()?.min(size) } else { size };
         let salt = if salt.flag()? { Value::from(salt.clone()).to_text()?.to_string() } else { random_salt(size)? };

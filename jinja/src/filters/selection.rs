@@ -3,7 +3,6 @@
 use crate::error::{Result, fail};
 use crate::plugins::{self, Ambient, Kind, Table, table};
 use crate::python::arithmetic::Operator;
-use crate::python::methods::string;
 use crate::python::{Args, Dict, Optional, Seq, Undefined, Value, compare, number, text};
 
 pub const FILTERS: Table = table! {
@@ -177,8 +176,5 @@ fn join(value: &Value, args: Args, ambient: &dyn Ambient) -> Result<Value> {
     let getter = Getter::new(attribute.given());
     let pieces = value.to_vec()?.iter().map(|item| getter.get(item)?.to_text()).collect::<Result<Vec<_>>>()?;
     let separator = separator.map_or(Ok("".into()), |separator| separator.to_text())?;
-    if ambient.autoescape() && pieces.iter().chain([&separator]).any(|piece| piece.is_markup()) {
-        return string::call(&separator.escaped(), "join", Args::new([Value::strings(pieces)]));
-    }
-    Ok(text::join(pieces.into_iter().map(Ok), &separator)?.into())
+    text::join_escaping(&pieces, &separator, ambient.autoescape()).map(Value::Str)
 }

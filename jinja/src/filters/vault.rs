@@ -19,7 +19,7 @@ pub const HEADER: &str = "$ANSIBLE_VAULT";
 const ROUNDS: u32 = 10_000;
 
 fn keys(secret: &Value, salt: &[u8]) -> Result<(ctr::Ctr128BE<aes::Aes256>, Hmac<Sha256>)> {
-    let derived = pbkdf2::pbkdf2_hmac_array::<Sha256, 80>(secret.text()?.as_bytes(), salt, ROUNDS);
+    let derived = pbkdf2::pbkdf2_hmac_array::<Sha256, 80>(&codecs::to_bytes(secret.text()?), salt, ROUNDS);
     let cipher = KeyIvInit::new_from_slices(&derived[..32], &derived[64..]).map_err(Error::new)?;
     Ok((cipher, Hmac::new_from_slice(&derived[32..64]).map_err(Error::new)?))
 }
@@ -28,7 +28,7 @@ fn vault(value: &Value, args: Args) -> Result<Value> {
     let ([secret], [salt, id, wrap, old_id]) = args.bind(["secret"], ["salt", "vault_id", "wrap_object", "vaultid"])?;
     let salt = if salt.flag()? { Value::from(salt).to_bytes()? } else { random::secure_bytes::<32>()?.to_vec() };
     let (mut cipher, mac) = keys(&secret, &salt)?;
-    let mut data = value.text()?.as_bytes().to_vec();
+    let mut data = codecs::to_bytes(value.text()?);
     let padding = 16 - data.len() % 16;
     data.resize(data.len() + padding, padding as u8);
     cipher.apply_keystream(&mut data);
@@ -58,5 +58,5 @@ fn unvault(value: &Value, args: Args) -> Result<Value> {
     mac.chain_update(&data).verify_slice(&tag).map_err(|_| Error::new("the secret does not open this vault"))?;
     cipher.apply_keystream(&mut data);
     data.truncate(data.len().saturating_sub(data.last().map_or(0, |padding| usize::from(*padding))));
-    codecs::decode(&data, "utf-8").map(Value::from)
+    Ok(codecs::from_bytes(&data).into())
 }

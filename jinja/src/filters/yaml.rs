@@ -7,10 +7,10 @@ use base64::Engine;
 use itertools::Itertools;
 use whelm_yaml::{Dialect, Emitter, Layout, Style};
 
-use crate::error::{Error, Result, Source};
+use crate::error::{Error, Result, Source, fail};
 use crate::limits;
 use crate::plugins::{Table, table};
-use crate::python::{Args, Optional, Value, compare, number};
+use crate::python::{Args, Optional, Value, codecs, compare, number};
 use crate::pyyaml::{self, Loader};
 
 pub const FILTERS: Table = table! {
@@ -38,8 +38,8 @@ fn dump(value: &Value, indent: Option<Value>, flow: Option<bool>, mut args: Args
         args.keywords_only(["width", "default_style", "sort_keys", "explicit_start", "explicit_end"])?;
     // libyaml replaces unreasonable settings by its defaults.
     let indent = usize::try_from(indent.int_or(2)?).ok().filter(|indent| (2..=9).contains(indent)).unwrap_or(2);
-    let width =
-        usize::try_from(width.int_or(80)?).map_or(usize::MAX, |width| if width <= indent * 2 { 80 } else { width });
+    let width = usize::try_from(width.given().map_or(Ok(80.0), Value::float)? as i64)
+        .map_or(usize::MAX, |width| if width <= indent * 2 { 80 } else { width });
     let style = match style.str_or("")? {
         "'" => Style::SingleQuoted,
         "\"" => Style::DoubleQuoted,
@@ -95,6 +95,9 @@ impl Dumper {
     /// A sequence's items, or a mapping's keys and values in turn.
     fn children(&self, value: &Value) -> Result<Option<Vec<Value>>> {
         Ok(match value {
+            Value::Tuple(items) if items.field("grouper").is_some() => {
+                fail!("PyYAML cannot write the groups of `groupby`")
+            }
             Value::List(items) | Value::Tuple(items) => Some(items.to_vec()),
             Value::Dict(_) | Value::Mapping(_) => {
                 let pairs = value.dict()?.pairs();
@@ -153,6 +156,9 @@ impl Dumper {
 
     fn scalar(&mut self, value: &Value) -> Result<()> {
         let (tag, text, style) = match value {
+            Value::Str(text) if text.is_markup() || text.contains(|c| codecs::stray_byte(c).is_some()) => {
+                fail!("YAML cannot hold escaped HTML, or bytes that are not UTF-8");
+            }
             Value::Str(text) => {
                 let reads_otherwise = self.style == Style::Plain && pyyaml::implicit_tag(text) != "!!str";
                 self.emitter.scalar(text.as_bytes(), if reads_otherwise { Style::SingleQuoted } else { self.style });

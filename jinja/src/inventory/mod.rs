@@ -94,7 +94,7 @@ impl Inventory {
             };
             return files::visible_entries(path)?.iter().filter(is_read).try_for_each(|entry| self.add_path(entry));
         }
-        let source = files::read_source(Path::new(path))?;
+        let source = files::read_data(Path::new(path))?;
         if source.text.starts_with("#!") || extension == ".toml" {
             return Err(
                 Error::unsupported(format!("inventory scripts or TOML, as in {path}")).with_help(yaml::EXPORT_HELP)
@@ -126,7 +126,7 @@ impl Inventory {
         for name in names {
             self.group(group).hosts.insert(name.clone());
             let host = self.hosts.entry(name).or_insert_with(|| {
-                let folder = source.starts_with('/').then(|| path::dirname(source));
+                let folder = if source.starts_with('/') { path::dirname(source) } else { "None" };
                 let origin = [("inventory_file", source.into()), ("inventory_dir", folder.into())];
                 Host {
                     variables: port.map(|port| ("ansible_port", port.into())).into_iter().chain(origin).collect(),

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::{Options, Request};
 use crate::error::{Error, ErrorKind, Result, Source, fail};
 use crate::python::{Flavor, Value, path, text};
@@ -18,7 +20,8 @@ impl Request<'_> {
     /// Finds a file on the search path and reads it.
     pub(super) fn read(&self, subfolder: &str, name: &str) -> Result<Arc<Source>> {
         let Some(file) = self.scope.find_file(subfolder, name) else {
-            let help = format!("looked in {}, and in {subfolder}/ there", self.scope.search_path().join(", "));
+            let help =
+                format!("looked in {}, and in {subfolder}/ there", self.scope.search_path().iter().unique().join(", "));
             return Err(Error::new(format!("cannot find the file `{name}`")).about(name).with_help(help));
         };
         files::read_source(Path::new(&file))
@@ -55,7 +58,7 @@ pub fn template(request: &Request<'_>) -> Result<Vec<Value>> {
     request.each(|name| {
         let source = request.read("templates", name)?;
         let file = TemplateFile::looked_up(name, &source.name);
-        let scope = scope.for_template(file, Some(path::dirname(&source.name)), scope.search_path(), &variables);
+        let scope = scope.for_template(file, Some(path::dirname(&source.name)), &variables);
         let result =
             scope.render_text(|| source.name.clone(), &source.text.as_str().into(), settings.clone(), output)?;
         Ok(if output == Output::Text { result.to_text()?.with_flavor(Flavor::Native).into() } else { result })

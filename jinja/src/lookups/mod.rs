@@ -8,6 +8,8 @@ mod variables;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::plugins;
 use crate::predicates::strict_bool;
@@ -90,7 +92,7 @@ impl Request<'_> {
 
     /// Any number of results for each term, which must be a string.
     fn each_many(&self, answer: impl Fn(&Text) -> Result<Vec<Value>>) -> Result<Vec<Value>> {
-        itertools::Itertools::flatten_ok(self.terms.iter().map(|term| answer(term.text()?))).collect()
+        self.terms.iter().map(|term| answer(term.text()?)).flatten_ok().collect()
     }
 }
 

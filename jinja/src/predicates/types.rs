@@ -3,7 +3,7 @@
 use super::answer;
 use crate::error::Result;
 use crate::plugins::{self, Kind, Table, table};
-use crate::python::{Args, Optional, Value};
+use crate::python::{Args, Flavor, Optional, Value};
 
 pub const TESTS: Table = table! {
     "defined" => |value, args| answer(args, !value.is_undefined()),
@@ -22,7 +22,7 @@ pub const TESTS: Table = table! {
     "iterable" => |value, args| answer(args, value.check_usable().map(|()| value.is_iterable() || value.is_undefined())?),
     "callable" => |value, args| answer(args, value.is_undefined() || matches!(value, Value::Object(object) if object.is_callable())),
     "escaped" => |value, args| answer(args, value.is_undefined() || matches!(value, Value::Str(text) if text.is_markup())),
-    "vault_encrypted" => |value, args| if value.is_undefined() { Ok(value.clone()) } else { answer(args, matches!(value, Value::Vault(_))) },
+    "vault_encrypted" => vault_encrypted,
     "filter" => |value, args| answer(args, exists(Kind::Filter, value)?),
     "test" => |value, args| answer(args, exists(Kind::Test, value)?),
     "truthy" => |value, args| truthy(value, args).map(Value::Bool),
@@ -32,6 +32,15 @@ pub const TESTS: Table = table! {
 fn nan(value: &Value, args: Args) -> Result<Value> {
     value.check_usable()?;
     answer(args, matches!(value, Value::Float(number) if number.is_nan()))
+}
+
+fn vault_encrypted(value: &Value, args: Args) -> Result<Value> {
+    match value {
+        Value::Undefined(_) => Ok(value.clone()),
+        // Without a vault of its own, the filter's result gives no answer.
+        Value::Vault(text) if text.flavor != Flavor::Yaml => answer(args, Value::None),
+        _ => answer(args, matches!(value, Value::Vault(_))),
+    }
 }
 
 /// Ansible fails for an unknown name, where Jinja answers false.

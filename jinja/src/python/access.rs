@@ -15,7 +15,7 @@ impl Value {
             Self::List(items) | Self::Tuple(items) => items.len(),
             Self::Dict(dict) | Self::View(_, dict) => dict.len(),
             Self::Range(range) => range.len(),
-            Self::Mapping(mapping) => mapping.keys()?.len(),
+            Self::Mapping(mapping) => mapping.len()?,
             Self::Undefined(undefined) if undefined.is_lenient() => 0,
             _ => return Err(self.expected("something with a length")),
         })

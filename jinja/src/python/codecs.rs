@@ -2,6 +2,39 @@
 
 use crate::error::{Error, Result};
 
+/// Ansible keeps bytes that are not UTF-8 as lone surrogates, which Rust's strings cannot hold.
+/// Here each is this private-use code point plus its value.
+const STRAY_BYTES: u32 = 0x10_FE00;
+
+/// The byte that `c` stands for, if it is not a real character.
+pub fn stray_byte(c: char) -> Option<u8> {
+    u8::try_from(u32::from(c).checked_sub(STRAY_BYTES)?).ok().filter(|byte| !byte.is_ascii())
+}
+
+/// Decodes UTF-8 so that [`to_bytes`] gives back the same bytes, valid or not.
+pub fn from_bytes(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().filter_map(|byte| char::from_u32(STRAY_BYTES + u32::from(*byte))));
+    }
+    text
+}
+
+pub fn to_bytes(text: &str) -> Vec<u8> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    let mut bytes = Vec::with_capacity(text.len());
+    for c in text.chars() {
+        match stray_byte(c) {
+            Some(byte) => bytes.push(byte),
+            None => bytes.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+    }
+    bytes
+}
+
 enum Codec {
     Utf8,
     /// One byte a character, up to this one.
@@ -26,7 +59,7 @@ fn codec(name: &str) -> Result<Codec> {
 
 pub fn encode(text: &str, encoding: &str, errors: &str) -> Result<Vec<u8>> {
     match codec(encoding)? {
-        Codec::Utf8 => Ok(text.as_bytes().to_vec()),
+        Codec::Utf8 => Ok(to_bytes(text)),
         Codec::Byte(last) => text
             .chars()
             .filter(|c| *c <= last || errors != "ignore")
@@ -45,7 +78,7 @@ pub fn encode(text: &str, encoding: &str, errors: &str) -> Result<Vec<u8>> {
 
 pub fn decode(bytes: &[u8], encoding: &str) -> Result<String> {
     let text = match codec(encoding)? {
-        Codec::Utf8 => String::from_utf8(bytes.to_vec()).ok(),
+        Codec::Utf8 => Some(from_bytes(bytes)),
         Codec::Byte(last) => bytes.iter().map(|byte| Some(char::from(*byte)).filter(|c| *c <= last)).collect(),
         Codec::Utf16 { big_endian, marked } => {
             let (big_endian, bytes) = match bytes {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Dict, Value, compare, number, repr, text};
+use super::{Dict, Value, codecs, compare, number, repr, text};
 use crate::error::{Error, Result, fail};
 use crate::limits;
 
@@ -112,6 +112,9 @@ impl Style {
                 '\t' => out.push_str("\\t"),
                 '\x08' => out.push_str("\\b"),
                 '\x0c' => out.push_str("\\f"),
+                _ if let Some(byte) = codecs::stray_byte(c).filter(|_| self.ensure_ascii) => {
+                    _ = write!(out, "\\udc{byte:02x}")
+                }
                 _ if c < ' ' || c > '~' && self.ensure_ascii => {
                     c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(out, "\\u{unit:04x}"));
                 }

@@ -88,9 +88,11 @@ impl Parser<'_> {
     fn whole(&mut self) -> Result<Value> {
         let first = self.value()?;
         let value = if self.eat(",") { Value::tuple(std::iter::once(first).chain(self.items("")?)) } else { first };
+        let ends_in_indent =
+            self.rest.rsplit_once('\n').is_some_and(|(_, last)| !last.is_empty() && last.trim().is_empty());
         self.depth += 1;
         self.skip_space();
-        if self.rest.is_empty() { Ok(value) } else { fail!("text after a literal") }
+        if self.rest.is_empty() && !ends_in_indent { Ok(value) } else { fail!("text after a literal") }
     }
 
     fn skip_space(&mut self) {

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Value, number, text};
+use super::{Value, codecs, number, text};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -24,7 +24,10 @@ pub fn repr(value: &Value) -> Result<String> {
 
 fn write(out: &mut String, value: &Value) -> Result<()> {
     match value {
-        Value::Undefined(_) | Value::Vault(_) => value.check_usable().map(|()| out.push_str("Undefined"))?,
+        // Ansible writes out the internals of an undefined value, so a `default` further out must not hide this error.
+        Value::Undefined(_) | Value::Vault(_) => {
+            value.check_usable().map_err(Error::fatal).map(|()| out.push_str("Undefined"))?
+        }
         Value::None => out.push_str("None"),
         Value::Bool(flag) => out.push_str(if *flag { "True" } else { "False" }),
         Value::Int(number) => _ = write!(out, "{number}"),
@@ -99,7 +102,7 @@ pub fn escape_non_ascii(text: &str) -> String {
 }
 
 fn push_escape(out: &mut String, c: char) {
-    _ = match u32::from(c) {
+    _ = match codecs::stray_byte(c).map_or(c.into(), |byte| 0xdc00 + u32::from(byte)) {
         code @ ..=0xff => write!(out, "\\x{code:02x}"),
         code @ ..=0xffff => write!(out, "\\u{code:04x}"),
         code => write!(out, "\\U{code:08x}"),

@@ -184,6 +184,17 @@ pub fn join<S: Deref<Target = str>>(pieces: impl IntoIterator<Item = Result<S>>,
     Ok(joined)
 }
 
+/// Joins pieces as Jinja does: under `autoescape`, any markup among them gets the others escaped.
+pub fn join_escaping(pieces: &[Text], separator: &Text, autoescape: bool) -> Result<Text> {
+    if autoescape && pieces.iter().chain([separator]).any(Text::is_markup) {
+        return Ok(Text::new(
+            join(pieces.iter().map(|piece| Ok(piece.escaped())), &separator.escaped())?,
+            Flavor::Markup,
+        ));
+    }
+    Ok(join(pieces.iter().map(|piece| Ok(&**piece)), separator)?.into())
+}
+
 /// Python's `replace`, where a negative count means all.
 pub fn replace(text: &str, old: &str, new: &str, count: i64) -> Result<String> {
     let count = usize::try_from(count).unwrap_or(usize::MAX);

@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::datetime::Time;
-use super::{Args, Dict, Flavor, Range, Seq, Text, Undefined, View, repr};
+use super::{Args, Dict, Flavor, Range, Seq, Text, Undefined, View, codecs, repr};
 use crate::error::{Error, Result, fail};
 use crate::limits;
 
@@ -34,14 +34,17 @@ pub enum Value {
     Time(Arc<Time>),
     /// A read-only mapping whose values are computed on use.
     Mapping(Arc<dyn Mapping>),
-    /// The ciphertext of a `!vault` value.
-    Vault(Arc<str>),
+    /// The ciphertext of a `!vault` value, or of `vault(wrap_object=true)` if it is not from YAML.
+    Vault(Text),
     Object(Arc<dyn Object>),
 }
 
 pub trait Mapping: Debug + Send + Sync {
     fn type_name(&self) -> &'static str;
     fn keys(&self) -> Result<Vec<Value>>;
+    fn len(&self) -> Result<usize> {
+        Ok(self.keys()?.len())
+    }
     fn has(&self, key: &str) -> Result<bool>;
     fn get(&self, key: &str) -> Result<Option<Value>>;
 }
@@ -282,7 +285,7 @@ impl Value {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         match self {
             Self::Bytes(bytes) => Ok(bytes.to_vec()),
-            _ => Ok(self.to_text()?.as_bytes().to_vec()),
+            _ => Ok(codecs::to_bytes(&self.to_text()?)),
         }
     }
 

@@ -166,9 +166,9 @@ impl<'a> Rewriter<'a> {
     /// Leaves the module in `value`.
     fn load_module(&mut self, with_context: Option<bool>) {
         self.prepare_template(false, with_context.unwrap_or(false));
-        self.push("{%set value|module(inner)%}");
+        self.push("{%set value=inner|known_module(template)%}{%if not value%}{%set value|module(inner,template)%}");
         self.run_template();
-        self.push("{%endset%}");
+        self.push("{%endset%}{%endif%}");
     }
 
     pub(super) fn import(&mut self) -> Result<()> {

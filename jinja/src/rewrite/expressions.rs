@@ -8,10 +8,13 @@ use super::{Rewriter, emit};
 use crate::error::{Error, ErrorKind, Result, fail};
 use crate::limits;
 use crate::plugins::{self, Kind};
-use crate::python::literal;
+use crate::python::{literal, repr};
 
 /// minijinja compiles a chain of filters by recursion.
 const MAX_OPERATIONS: usize = 1000;
+
+pub(super) const CONSTANTS: [&str; 6] = ["true", "True", "false", "False", "none", "None"];
+const FOLD: &str = "|constant(context)";
 
 pub(super) type Rule<'a> = fn(&mut Rewriter<'a>) -> Result<()>;
 
@@ -29,6 +32,13 @@ impl<'a> Rewriter<'a> {
 
     fn apply(&mut self, filter: &str) -> Result<()> {
         self.operation(filter).map(|()| self.push(")"))
+    }
+
+    /// Marks what was just written as constant, if no name was read since `names_read` and the template could tell.
+    fn fold(&mut self, names_read: usize) {
+        if self.needs_copies && self.names_read == names_read && self.out.ends_with(')') && !self.out.ends_with(FOLD) {
+            self.push(FOLD);
+        }
     }
 
     /// `item`, or several with commas between them.
@@ -136,9 +146,25 @@ impl<'a> Rewriter<'a> {
     }
 
     fn sum(&mut self) -> Result<()> {
-        self.binary(&[(Token::Plus, "add"), (Token::Minus, "subtract")], |this| {
-            this.binary(&[(Token::Tilde, "concatenate")], Self::product)
-        })
+        self.binary(&[(Token::Plus, "add"), (Token::Minus, "subtract")], Self::concatenation)
+    }
+
+    /// One operation for the whole chain, which Jinja2 escapes as a whole unless it is constant.
+    fn concatenation(&mut self) -> Result<()> {
+        let names_read = self.names_read;
+        self.product()?;
+        if self.tokens.sees(0, &Token::Tilde) {
+            self.operation("concatenate")?;
+            self.push("[");
+            let operations = self.operations;
+            while self.tokens.eat(&Token::Tilde) {
+                self.product()?;
+                self.push(",");
+                self.operations = operations;
+            }
+            emit!(self, "],{})", self.names_read == names_read);
+        }
+        Ok(())
     }
 
     fn product(&mut self) -> Result<()> {
@@ -148,15 +174,23 @@ impl<'a> Rewriter<'a> {
             (Token::FloorDiv, "floor_divide"),
             (Token::Mod, "modulo"),
         ];
-        self.binary(&operators, |this| this.binary(&[(Token::Pow, "power")], Self::filtered))
+        let names_read = self.names_read;
+        self.binary(&operators, |this| this.binary(&[(Token::Pow, "power")], Self::filtered))?;
+        self.fold(names_read);
+        Ok(())
     }
 
     /// `unary ("|" filter | "is" test | call)*`
     fn filtered(&mut self) -> Result<()> {
+        let names_read = self.names_read;
         self.unary()?;
         loop {
+            if self.tokens.eat(&Token::Pipe) {
+                self.fold(names_read);
+                self.filter()?;
+                continue;
+            }
             match self.tokens.peek(0) {
-                Some(Token::Pipe) => self.filters()?,
                 Some(Token::Ident("is")) => self.test()?,
                 Some(Token::ParenOpen) => self.call()?,
                 _ => return Ok(()),
@@ -337,9 +371,10 @@ impl<'a> Rewriter<'a> {
     fn variable(&mut self) -> Result<()> {
         let name = self.tokens.name()?;
         self.keep_line();
+        self.names_read += usize::from(!CONSTANTS.contains(&name));
         let no_arguments = [Token::ParenOpen, Token::ParenClose];
         match name {
-            "true" | "True" | "false" | "False" | "none" | "None" => self.push(name),
+            _ if CONSTANTS.contains(&name) => self.push(name),
             "super" if self.tokens.eat_all(&no_arguments) => self.push("super()"),
             "self" if self.tokens.eat(&Token::Dot) => {
                 emit!(self, "self.{}()", self.tokens.name()?);
@@ -360,7 +395,8 @@ impl<'a> Rewriter<'a> {
             self.tokens.next();
             let body = written[1..written.len() - 1].replace('\n', &self.settings.newline);
             if !(self.settings.literal_backslashes && self.in_tag_that_prints) {
-                text.push_str(&literal::unescape(&body)?);
+                // Jinja2 goes through ASCII, which shows after a backslash.
+                text.push_str(&literal::unescape(&repr::escape_non_ascii(&body))?);
             } else if body.contains(&written[..1]) {
                 fail!("inside a variable, Ansible does not let a backslash escape a quote");
             } else {

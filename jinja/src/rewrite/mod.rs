@@ -23,8 +23,8 @@ use minijinja::machinery::Token;
 use self::frames::{Frames, Hole};
 use self::tokens::Tokens;
 use crate::error::{Error, Result, Source};
-use crate::limits;
 use crate::settings::Settings;
+use crate::{files, limits};
 
 /// Words whose presence means that a template may change a list or a dict, or notice that two are one object.
 const NEEDS_COPIES: &[&str] = &[
@@ -61,6 +61,7 @@ pub struct Rewritten {
 
 /// Rewrites `body`, which is the end of `source`. `id` keeps its names apart from those of other templates.
 pub fn rewrite(source: &Arc<Source>, body: &str, settings: &Settings, id: usize) -> Result<Rewritten> {
+    files::check_template(source)?;
     let first_line = 1 + usize::from(body.len() < source.text.len());
     let (text, masked) = tokens::prepare(body);
     let tokens = Tokens::read(&text, &masked, settings, first_line).map_err(|(error, line)| error.at(source, line))?;
@@ -74,6 +75,8 @@ pub fn rewrite(source: &Arc<Source>, body: &str, settings: &Settings, id: usize)
         line: 1,
         serial: 0,
         operations: 0,
+        names_read: 0,
+        needs_copies,
         last_call: 0..0,
         in_tag_that_prints: false,
         capturing: 0,
@@ -98,6 +101,9 @@ struct Rewriter<'a> {
     serial: usize,
     /// The length of the chain of filters being written.
     operations: usize,
+    /// An expression is constant if this does not grow while it is read.
+    names_read: usize,
+    needs_copies: bool,
     /// Where the latest call is in `out`.
     last_call: std::ops::Range<usize>,
     in_tag_that_prints: bool,

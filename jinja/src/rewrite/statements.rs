@@ -5,7 +5,7 @@
 
 use minijinja::machinery::Token;
 
-use super::expressions::Rule;
+use super::expressions::{CONSTANTS, Rule};
 use super::frames::Hole;
 use super::{Rewriter, emit};
 use crate::error::{Error, Result, fail};
@@ -145,6 +145,9 @@ impl<'a> Rewriter<'a> {
     fn for_loop(&mut self) -> Result<()> {
         let id = self.next_serial();
         let target = self.targets(false)?;
+        if matches!(target, Target::Name("loop")) {
+            fail!("a loop's own variable cannot be called `loop`");
+        }
         self.tokens.expect(&Token::Ident("in"))?;
         self.tag(&format!("set items{id}="), |this| this.tuple(Self::or), "")?;
         let mut condition = "none".to_owned();
@@ -209,7 +212,7 @@ impl<'a> Rewriter<'a> {
             return self.tokens.expect(&Token::ParenClose).map(|()| targets);
         }
         match self.tokens.name()? {
-            name @ ("true" | "True" | "false" | "False" | "none" | "None") => fail!("cannot assign to `{name}`"),
+            name if CONSTANTS.contains(&name) => fail!("cannot assign to `{name}`"),
             namespace if with_namespace && self.tokens.eat(&Token::Dot) => {
                 Ok(Target::Attribute { namespace, name: self.tokens.name()? })
             }

@@ -2,11 +2,13 @@
 
 use std::borrow::Cow;
 use std::mem::discriminant;
+use std::ops::Range;
 
 use minijinja::machinery::{Token, tokenize};
 use minijinja::syntax::SyntaxConfig;
 
 use crate::error::{Error, Result};
+use crate::python::text;
 use crate::settings::Settings;
 
 /// The text with Jinja2's line endings, and a twin of equal length for the tokenizer.
@@ -41,10 +43,17 @@ fn syntax(settings: &Settings) -> Result<SyntaxConfig, minijinja::Error> {
     builder.build()
 }
 
-/// Whether `before` ends in `{% raw %}` and a newline, which Jinja2 keeps even with `trim_blocks`.
-fn ends_with_raw_line(before: &str, [open, close]: &[Cow<'_, str>; 2]) -> bool {
-    let tag = before.strip_suffix('\n').and_then(|rest| rest.strip_suffix(&**close)?.trim_end().strip_suffix("raw"));
-    tag.is_some_and(|tag| tag.trim_end().trim_end_matches(['-', '+']).ends_with(&**open))
+/// The text of a raw block that starts at `span`, with what only minijinja strips from it: the newline after
+/// `{% raw %}`, and spaces that are all there is.
+fn raw_text<'a>(text: &'a str, span: Range<usize>, [open, close]: &[Cow<'_, str>; 2]) -> Option<&'a str> {
+    let (before, after) = text.split_at(span.start);
+    let up_to_tag = before.strip_suffix('\n').unwrap_or(before);
+    let tag = up_to_tag.strip_suffix(&**close)?.trim_end().strip_suffix("raw")?;
+    tag.trim_end().trim_end_matches(['-', '+']).strip_suffix(&**open)?;
+    let rest = after.trim_start_matches([' ', '\t']);
+    let is_blank =
+        up_to_tag.len() == before.len() && rest.strip_prefix(&**open).is_some_and(|tag| !tag.starts_with('-'));
+    Some(&text[up_to_tag.len()..if is_blank { span.end.max(text.len() - rest.len()) } else { span.end }])
 }
 
 /// A cursor over tokens. A [`Token::Str`] holds the literal as written, with its quotes.
@@ -74,8 +83,8 @@ impl<'a> Tokens<'a> {
             let (start, end) = (span.start_offset as usize, span.end_offset as usize);
             let (written, line) = (&text[start..end], usize::from(span.start_line) + first_line - 1);
             let token = match token {
-                Token::TemplateData(_) if ends_with_raw_line(&text[..start], &settings.block) => {
-                    Token::TemplateData(&text[start - 1..end])
+                Token::TemplateData(_) if let Some(raw) = raw_text(text, start..end, &settings.block) => {
+                    Token::TemplateData(raw)
                 }
                 // A line statement takes the blank lines after it along.
                 Token::TemplateData(_) if after_line_statement => {
@@ -84,6 +93,12 @@ impl<'a> Tokens<'a> {
                 }
                 Token::TemplateData(_) => Token::TemplateData(written),
                 Token::Str(_) | Token::String(_) => Token::Str(written),
+                Token::Int(1..) if written.starts_with('0') && text::is_digits(written) => {
+                    return Err((
+                        Error::new(format!("`{written}` has a leading zero; write octal as `0o755`")).about(written),
+                        line,
+                    ));
+                }
                 other => other,
             };
             after_line_statement = matches!(token, Token::BlockEnd) && written.trim().is_empty();

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use minijinja::State;
 use minijinja::value::{ObjectRepr, ValueKind};
-use minijinja::{AutoEscape, State};
 use num_bigint::BigInt;
 
 use super::context::Context;
 use crate::error::{Error, Result};
-use crate::python::{Object, Text, Undefined, Value};
+use crate::python::{Object, Text, Undefined, Value, codecs};
 
 /// A value as minijinja holds it.
 pub type Foreign = minijinja::Value;
@@ -82,16 +82,13 @@ pub fn root(context: Context) -> Foreign {
     Foreign::from_pairs([("context", Foreign::from(Value::object(context)))])
 }
 
-pub fn is_autoescaping(state: &State<'_, '_>) -> bool {
-    *state.auto_escape() != AutoEscape::None
-}
-
 /// The text for `{{ value }}`, by Ansible's `finalize`.
 pub fn finalize(value: &Value) -> Result<Text> {
     match value {
         Value::None => Ok("".into()),
-        Value::Range(_) | Value::View(..) => Value::list(value.to_vec()?).to_text(),
-        _ => value.to_text(),
+        Value::Bytes(bytes) => Ok(codecs::from_bytes(bytes).into()),
+        Value::Range(_) | Value::View(..) => finalize(&Value::list(value.to_vec()?)),
+        _ => value.to_text().or_else(|error| value.check_defined().and(Err(error))),
     }
 }
 

@@ -6,10 +6,10 @@ use std::sync::{Arc, Mutex};
 
 use super::{Output, Program, globals, raise};
 use crate::error::{Error, Result};
-use crate::python::{Dict, Object, Text, Undefined, Value, path, text};
+use crate::python::{Dict, Key, Object, Text, Undefined, Value, path, repr, text};
 use crate::settings::Settings;
 use crate::variables::Scope;
-use crate::{files, lock};
+use crate::{files, limits, lock};
 
 /// Locals that Ansible withholds from included templates.
 const WITHHELD: [&str; 3] = ["context", "environment", "template"];
@@ -23,12 +23,31 @@ pub struct Run {
     pub saw_unsafe: AtomicBool,
     needs_copies: AtomicBool,
     programs: Mutex<Vec<Arc<Program>>>,
+    modules: Dict,
+    /// Constant tuples, by how they are written.
+    tuples: Dict,
 }
 
 impl Run {
     pub(super) fn new(scope: Arc<Scope>, settings: Settings, output: Output, program: Arc<Program>) -> Self {
         let needs_copies = program.rewritten.needs_copies.into();
-        Self { scope, settings, output, saw_unsafe: false.into(), needs_copies, programs: Mutex::new(vec![program]) }
+        let (programs, modules, tuples) = (Mutex::new(vec![program]), Dict::default(), Dict::default());
+        Self { scope, settings, output, saw_unsafe: false.into(), needs_copies, programs, modules, tuples }
+    }
+
+    /// Jinja2 writes the result of a constant expression out as a Python literal. So its lists and dicts are all
+    /// distinct, as in `[[]] * 2`, and equal tuples are one object.
+    pub fn constant(&self, value: &Value) -> Result<Value> {
+        value.map_leaves(&mut |leaf| match leaf {
+            Value::Tuple(items) if items.field("grouper").is_some() => Ok(leaf.clone()),
+            Value::Tuple(_) if let Ok(written) = Key::new(leaf.clone()).and_then(|_| repr::repr(leaf)) => {
+                Ok(self.tuples.edit().entry(Key::new(written.into())?).or_insert(leaf.clone()).clone())
+            }
+            Value::Tuple(items) => {
+                Ok(Value::tuple(limits::nested(|| self.constant(&Value::list(items.to_vec())))?.to_vec()?))
+            }
+            _ => Ok(leaf.clone()),
+        })
     }
 
     /// minijinja's name for the first of the named templates that exists.
@@ -146,8 +165,21 @@ impl Context {
     }
 
     /// The result of importing the template that ran in this context and printed `body`.
-    pub fn module(&self, body: Text) -> Value {
-        Value::object(Module { exports: self.own.clone(), body })
+    pub fn module(&self, template: &str, body: Text) -> Value {
+        let module = Value::object(Module { exports: self.own.clone(), body });
+        if self.is_isolated() {
+            self.run.modules.set(template, module.clone());
+        }
+        module
+    }
+
+    /// A template imported without context runs only once.
+    pub fn known_module(&self, template: &str) -> Option<Value> {
+        self.run.modules.get(template).filter(|_| self.is_isolated())
+    }
+
+    fn is_isolated(&self) -> bool {
+        !self.sees_variables && self.inherited.len() == 0
     }
 }
 

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use minijinja::value::Rest;
-use minijinja::{Environment, State};
+use minijinja::{AutoEscape, Environment, State};
 
 use super::bridge::{self, Foreign, items, object};
 use super::context::Context;
@@ -10,10 +10,9 @@ use super::globals::Namespace;
 use super::loops::Loop;
 use super::macros::Macro;
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::plugins::{self, Ambient, Kind};
 use crate::python::arithmetic::{self, Operator};
-use crate::python::{Args, Dict, Object, Text, Undefined, Value, compare};
+use crate::python::{Args, Dict, Object, Text, Undefined, Value, compare, text};
 
 type Outcome = Result<Foreign, minijinja::Error>;
 type Unary = fn(&Foreign) -> Result<Value>;
@@ -66,9 +65,12 @@ fn register_operators(environment: &mut Environment<'static>) {
     });
     environment.add_filter("printed", |value: &Foreign| -> Outcome { Ok((&*bridge::finalize(&value.into())?).into()) });
     environment.add_filter("compare", |first: &Foreign, rest: &[Foreign]| done(compare_chain(first.into(), rest)));
-    environment.add_filter("concatenate", |state: &State<'_, '_>, left: &Foreign, right: &Foreign| {
-        done(concatenate(&left.into(), &right.into(), bridge::is_autoescaping(state)))
-    });
+    environment.add_filter(
+        "concatenate",
+        |state: &State<'_, '_>, first: &Foreign, others: &Foreign, is_constant: bool| {
+            done(concatenate(std::iter::once(first.into()).chain(values(others)), state.autoescape() && !is_constant))
+        },
+    );
     environment.add_filter("attribute", |state: &mut State<'_, '_>, owner: &Foreign, name: &Foreign| {
         member(state, &owner.into(), &name.into(), Value::attribute)
     });
@@ -102,13 +104,9 @@ fn compare_chain(mut left: Value, rest: &[Foreign]) -> Result<bool> {
     Ok(true)
 }
 
-fn concatenate(left: &Value, right: &Value, autoescape: bool) -> Result<Value> {
-    let (left, right) = (left.to_text()?, right.to_text()?);
-    if autoescape && (left.is_markup() || right.is_markup()) {
-        return Operator::Add.apply(&left.into(), &right.into());
-    }
-    limits::check_text(left.len() + right.len(), 1)?;
-    Ok([&*left, &*right].concat().into())
+fn concatenate(values: impl Iterator<Item = Value>, autoescape: bool) -> Result<Value> {
+    let pieces = values.map(|value| value.to_text()).collect::<Result<Vec<_>>>()?;
+    text::join_escaping(&pieces, &"".into(), autoescape).map(Value::Str)
 }
 
 /// Arguments other than plain positional ones, and calls that wait for their `caller`.
@@ -204,7 +202,7 @@ fn register_calls(environment: &mut Environment<'static>) {
 
 impl Ambient for State<'_, '_> {
     fn autoescape(&self) -> bool {
-        bridge::is_autoescaping(self)
+        *self.auto_escape() != AutoEscape::None
     }
 
     fn newline(&self) -> Result<String> {
@@ -274,7 +272,13 @@ fn register_contexts(environment: &mut Environment<'static>) {
     });
     environment
         .add_filter("isolate", |context: &Foreign| done(object(context).map(Context::isolate).map(Value::object)));
-    environment.add_filter("module", |body: &Foreign, context: &Foreign| {
-        done(Ok(object::<Context>(context)?.module(Value::from(body).to_text()?)))
+    environment.add_filter("module", |body: &Foreign, context: &Foreign, template: &str| {
+        done(Ok(object::<Context>(context)?.module(template, Value::from(body).to_text()?)))
+    });
+    environment.add_filter("known_module", |context: &Foreign, template: &str| {
+        done(Ok(object::<Context>(context)?.known_module(template)))
+    });
+    environment.add_filter("constant", |value: &Foreign, context: &Foreign| {
+        done(object::<Context>(context)?.run.constant(&value.into()))
     });
 }

@@ -11,7 +11,7 @@ pub fn read(arguments: &[String]) -> Result<Variables> {
     let variables = Variables::default();
     for argument in arguments {
         variables.update(&if let Some(file) = argument.strip_prefix('@') {
-            Variables::parse(&files::read_source(Path::new(&path::expand_user(file)))?)?
+            Variables::parse(&files::read_data(Path::new(&path::expand_user(file)))?)?
         } else if argument.starts_with(['{', '[']) {
             Variables::parse(&Source::new("-e", argument))?
         } else {

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use itertools::Itertools;
+
 use super::{Play, Scope};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lock;
-use crate::python::{Mapping, Value};
+use crate::python::{Mapping, Undefined, Value};
 
 #[derive(Debug)]
 pub struct HostVars {
@@ -25,8 +27,14 @@ impl Mapping for HostVars {
         "HostVars"
     }
 
+    /// Ansible lists `localhost` whether or not the inventory does.
     fn keys(&self) -> Result<Vec<Value>> {
-        Ok(self.play.inventory.host_names().map(Value::from).collect())
+        Ok(self.play.inventory.host_names().chain(["localhost"]).unique().map(Value::from).collect())
+    }
+
+    /// It even counts twice if the inventory does.
+    fn len(&self) -> Result<usize> {
+        Ok(self.play.inventory.host_names().count() + 1)
     }
 
     fn has(&self, host: &str) -> Result<bool> {
@@ -36,12 +44,20 @@ impl Mapping for HostVars {
     /// A host's variables lack those of the role and of the task, `hostvars` itself included.
     fn get(&self, host: &str) -> Result<Option<Value>> {
         let known = lock(&self.hosts).get(host).cloned();
-        if known.is_some() || !self.has(host)? {
+        if known.is_some() {
             return Ok(known);
+        } else if !self.has(host)? {
+            let (play, host) = (self.play.clone(), host.to_owned());
+            let error = move || {
+                Error::new(format!("the inventory has no host `{host}`"))
+                    .about(&host)
+                    .suggest(&host, play.inventory.host_names())
+            };
+            return Ok(Some(Undefined::new(error).into()));
         }
         let variables = self.play.inventory_variables(host)?;
-        variables.update(&self.play.magic);
         variables.update(&self.play.extra);
+        variables.add_missing(&self.play.magic);
         let scope = Scope::new(self.play.clone(), variables, vec![self.play.folder.clone()]);
         let value = Value::Mapping(Arc::new(OneHost(scope)));
         lock(&self.hosts).insert(host.to_owned(), value.clone());

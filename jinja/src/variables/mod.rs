@@ -53,9 +53,9 @@ pub fn scope_for_task(template: Option<&Path>, options: &Options) -> Result<Arc<
     let play = Arc::new(Play { engine: Engine::new()?, inventory, folder, magic, extra, files: Mutex::default() });
 
     let role = role_folder.as_deref().map(|role| role::load(role, &play.folder)).transpose()?.unwrap_or_default();
-    let mut search_path: Vec<String> =
-        role_folder.iter().flat_map(|role| [role.clone(), path::join(role, "tasks")]).collect();
-    search_path.push(play.folder.clone());
+    let role_folders = role_folder.iter().flat_map(|role| [role.clone(), path::join(role, "tasks")]);
+    let search_path: Vec<String> =
+        role_folders.chain([play.folder.clone(), play.folder.clone(), template_folder]).collect();
     let hosts = Value::strings(play.inventory.members("all"));
     let task_magic = Variables::from_iter([
         ("hostvars", Value::Mapping(Arc::new(HostVars::new(play.clone())))),
@@ -64,15 +64,17 @@ pub fn scope_for_task(template: Option<&Path>, options: &Options) -> Result<Arc<
         ("ansible_play_hosts", hosts.clone()),
         ("ansible_play_batch", hosts.clone()),
         ("play_hosts", hosts),
+        ("ansible_host", host.as_str().into()),
         ("environment", Value::list([])),
     ]);
     let variables = role.defaults;
-    for layer in [&play.inventory_variables(&host)?, &role.vars, &play.magic, &task_magic, &play.extra] {
+    for layer in [&play.inventory_variables(&host)?, &role.vars, &play.extra] {
         variables.update(layer);
     }
-    let file = TemplateFile::new(template, options.destination.as_deref())?;
-    let include_path: Vec<String> = search_path.iter().cloned().chain([template_folder]).collect();
-    Ok(Scope::new(play, variables, search_path).for_template(file, None, &include_path, &Variables::default()))
+    variables.add_missing(&play.magic);
+    variables.add_missing(&task_magic);
+    let file = TemplateFile::new(template, &search_path, options.destination.as_deref())?;
+    Ok(Scope::new(play, variables, search_path).for_template(file, None, &Variables::default()))
 }
 
 /// Where a playbook usually is: beside `roles/`, beside `templates/`, or else beside the template.
@@ -99,6 +101,7 @@ fn play_magic(inventory: &Inventory, folder: &str) -> Variables {
     ];
     Variables::from_iter([
         ("playbook_dir", folder.into()),
+        ("ansible_config_file", Value::None),
         (
             "groups",
             Value::record(inventory.group_names().map(|group| (group, Value::strings(inventory.members(group))))),
@@ -107,6 +110,7 @@ fn play_magic(inventory: &Inventory, folder: &str) -> Variables {
         ("ansible_version", Value::record(version)),
         ("ansible_check_mode", false.into()),
         ("ansible_diff_mode", false.into()),
+        ("ansible_forks", Value::Int(5)),
         ("ansible_inventory_sources", Value::strings(inventory.sources.clone())),
         ("ansible_skip_tags", Value::list([])),
         ("ansible_run_tags", Value::strings(["all"])),

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use super::Variables;
 use crate::error::{Error, Result, fail};
 use crate::python::{Value, path};
@@ -14,18 +16,23 @@ pub struct Role {
     pub defaults: Variables,
     /// Above the inventory's.
     pub vars: Variables,
+    /// The dependencies' names, and last its own.
+    names: Vec<String>,
 }
 
 pub fn load(folder: &str, playbook_folder: &str) -> Result<Role> {
     if !Path::new(folder).is_dir() {
         fail!("the role {folder} is not a folder");
     }
-    let role = Role::default();
+    let mut role = Role::default();
     role.add(folder, playbook_folder, &mut Vec::new())?;
+    let dependencies = &role.names[..role.names.len() - 1];
     let name = Value::from(path::basename(folder));
     role.vars.update(&Variables::from_iter([
         ("role_name", name.clone()),
         ("ansible_role_name", name.clone()),
+        ("ansible_role_names", Value::strings(role.names.iter().unique().cloned())),
+        ("ansible_dependent_role_names", Value::strings(dependencies.iter().unique().cloned())),
         ("role_path", folder.into()),
         ("role_names", Value::list([name.clone()])),
         ("ansible_play_role_names", Value::list([name])),
@@ -35,7 +42,7 @@ pub fn load(folder: &str, playbook_folder: &str) -> Result<Role> {
 
 impl Role {
     /// Adds a role's variables over those of its dependencies. `dependents` are the roles that led here.
-    fn add(&self, folder: &str, playbook_folder: &str, dependents: &mut Vec<String>) -> Result<()> {
+    fn add(&mut self, folder: &str, playbook_folder: &str, dependents: &mut Vec<String>) -> Result<()> {
         if dependents.iter().any(|dependent| dependent == folder) {
             fail!("the role {folder} depends on itself");
         }
@@ -61,6 +68,7 @@ impl Role {
             self.add(&found.ok_or_else(missing)?, playbook_folder, dependents)?;
         }
         dependents.pop();
+        self.names.push(path::basename(folder).to_owned());
         self.defaults.update(&read("defaults")?);
         self.vars.update(&read("vars")?);
         Ok(())

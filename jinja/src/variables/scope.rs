@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use itertools::Itertools;
+
 use super::{Play, TemplateFile, Variables};
 use crate::error::{Error, ErrorKind, Result, Source};
 use crate::python::{Text, Undefined, Value, path, text};
@@ -50,16 +52,10 @@ impl Scope {
         Arc::new(Self { play, variables, search_path, template: None, resolved: Mutex::default() })
     }
 
-    /// The scope of a template file. Its includes are in `first`, or in `folders` and their `templates/`.
-    pub fn for_template(
-        self: &Arc<Self>,
-        file: TemplateFile,
-        first: Option<&str>,
-        folders: &[String],
-        variables: &Variables,
-    ) -> Arc<Self> {
-        let others = folders.iter().flat_map(|folder| [path::join(folder, "templates"), folder.clone()]);
-        let folders = itertools::Itertools::unique(first.map(str::to_owned).into_iter().chain(others)).collect();
+    /// The scope of a template file. Its includes are in `first`, or on the search path.
+    pub fn for_template(self: &Arc<Self>, file: TemplateFile, first: Option<&str>, variables: &Variables) -> Arc<Self> {
+        let others = self.search_path.iter().flat_map(|folder| [path::join(folder, "templates"), folder.clone()]);
+        let folders = first.map(str::to_owned).into_iter().chain(others).unique().collect();
         Arc::new(Self {
             play: self.play.clone(),
             variables: self.variables.clone(),

@@ -43,7 +43,7 @@ impl Variables {
 
     fn read(&self, path: &str, extensions: &[&str]) -> Result<()> {
         if !Path::new(path).is_dir() {
-            return Self::parse(&files::read_source(Path::new(path))?).map(|variables| self.update(&variables));
+            return Self::parse(&files::read_data(Path::new(path))?).map(|variables| self.update(&variables));
         }
         for entry in files::visible_entries(path)? {
             let extension = path::split_extension(&entry).1;
@@ -58,6 +58,13 @@ impl Variables {
     pub fn update(&self, other: &Self) {
         self.values.update(&other.values);
         self.origins.update(&other.origins);
+    }
+
+    /// Adds only the names that are not set yet.
+    pub fn add_missing(&self, other: &Self) {
+        let own = self.values.copy();
+        self.values.update(&other.values);
+        self.values.update(&own);
     }
 
     /// What to call a variable in messages.

@@ -17,9 +17,13 @@ pub struct TemplateFile {
 }
 
 impl TemplateFile {
-    pub fn new(template: Option<&Path>, destination: Option<&Path>) -> Result<Self> {
-        let paths =
-            template.map(|file| path::absolute(file).map(|full| (file.display().to_string(), full))).transpose()?;
+    /// A task would name the template relative to a `templates/` folder on the search path, if it is in one.
+    pub fn new(template: Option<&Path>, search_path: &[String], destination: Option<&Path>) -> Result<Self> {
+        let name = |full: String| {
+            let inside = search_path.iter().find_map(|folder| full.strip_prefix(&path::join(folder, "templates/")));
+            (inside.unwrap_or(path::basename(&full)).to_owned(), full)
+        };
+        let paths = template.map(path::absolute).transpose()?.map(name);
         Ok(Self { paths, destination: destination.map(|file| file.display().to_string()) })
     }
 

@@ -90,8 +90,11 @@ fn call(owner: &Value, name: &str, args: Args) -> Result<Value> {
         (Value::List(list), _) => containers::call_list(list, name, args),
         (Value::Bytes(bytes), "hex") => args.none().map(|()| hex::encode(bytes).into()),
         (Value::Bytes(bytes), _) => {
-            let [encoding, _] = args.optional(["encoding", "errors"])?;
-            Ok(codecs::decode(bytes, encoding.str_or("utf-8")?)?.into())
+            let text = codecs::decode(bytes, args.optional(["encoding", "errors"])?[0].str_or("utf-8")?)?;
+            if text.contains(|c| codecs::stray_byte(c).is_some()) {
+                return Err(Error::unsupported("decoding bytes that are not UTF-8"));
+            }
+            Ok(text.into())
         }
         _ => args.none().map(|()| match (owner, name, owner.as_big_int()) {
             (Value::Float(number), "is_integer", _) => (number.fract() == 0.0).into(),

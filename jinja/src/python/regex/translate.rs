@@ -152,7 +152,9 @@ impl<'a> Translator<'a> {
                 _ => fail!("the regular expression has an unknown `(?` extension"),
             }
         };
-        if end == ')' {
+        if end == ')' && !self.out.trim_start_matches(|c| "(?is)".contains(c)).is_empty() {
+            fail!("flags for the whole regular expression must stand at its start");
+        } else if end == ')' {
             self.outer.pop();
         }
         if end == ')' && kept.is_empty() {
@@ -169,6 +171,9 @@ impl<'a> Translator<'a> {
         loop {
             self.class_member()?;
             if !self.rest.starts_with("-]") && self.eat("-") {
+                if self.out.ends_with(']') {
+                    fail!("the regular expression has a range that starts at a class such as `\\w`");
+                }
                 self.out.push('-');
                 self.class_member()?;
             }
