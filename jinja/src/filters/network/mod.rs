@@ -54,9 +54,6 @@ fn ipaddr(value: &Value, query: Option<Value>, version: Option<i64>) -> Result<V
     let answer =
         |item: &Value| Subject::parse(item, version)?.map_or(Ok(false.into()), |subject| subject.query(&query));
     match value {
-        Value::List(items) if items.to_vec().iter().any(Value::is_sequence) => {
-            Err(Error::unsupported("nested lists of addresses"))
-        }
         Value::List(items) => Value::try_list(
             items
                 .to_vec()

@@ -23,6 +23,9 @@ impl Subject {
         if !value.truthy()? || matches!(value, Value::Bool(_)) {
             return Ok(None);
         }
+        if value.is_sequence() {
+            return Err(Error::unsupported("a list in place of one address"));
+        }
         let text = value.to_text()?;
         let is_number = text::is_digits(text.split('/').next().unwrap_or_default());
         let network = text.parse().map_or_else(|_| Network::parse(&text), |ip| Network::from_number(ip, None, version));

@@ -83,6 +83,9 @@ impl Spec {
             }
             Some(kind) => fail!("`{kind}` is not a format for integers"),
         };
+        if radix != 10 && self.grouping == Some(',') {
+            fail!("only decimal digits can be grouped with commas");
+        }
         let digits = number.magnitude().to_str_radix(radix);
         let digits = text::repeat("0", self.precision.unwrap_or(0).saturating_sub(digits.len()))? + &digits;
         let group = if radix == 10 { 3 } else { 4 };

@@ -6,6 +6,9 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use fancy_regex::{Regex, RegexBuilder};
+
+use self::translate::Translated;
 use super::{Value, literal, text};
 use crate::error::{Error, Result, fail};
 use crate::limits;
@@ -29,19 +32,20 @@ pub enum Anchor {
 }
 
 struct Compiled {
-    regex: fancy_regex::Regex,
-    /// The same, matching only where the search starts and never matching nothing.
-    advancing: OnceCell<Result<fancy_regex::Regex>>,
+    regex: Regex,
+    /// The same, matching only where the search starts and never matching nothing. None if it always would.
+    advancing: OnceCell<Option<Regex>>,
 }
 
 /// A pattern, prepared for one subject.
 pub struct Search<'t> {
     compiled: Rc<Compiled>,
     subject: &'t str,
+    repeats_empty_group: bool,
 }
 
-fn compile(pattern: &str) -> Result<fancy_regex::Regex> {
-    fancy_regex::Regex::new(pattern).map_err(|error| Error::new(format!("invalid regular expression: {error}")))
+fn compile(pattern: &str) -> Result<Regex> {
+    Regex::new(pattern).map_err(|error| Error::new(format!("invalid regular expression: {error}")))
 }
 
 /// Whether `pattern` matches `subject`.
@@ -52,7 +56,8 @@ pub fn is_match(pattern: &str, anchor: Anchor, subject: &str) -> Result<bool> {
 impl<'t> Search<'t> {
     pub fn new(pattern: &str, flags: Flags, anchor: Anchor, subject: &'t str) -> Result<Self> {
         thread_local!(static CACHE: RefCell<HashMap<String, Rc<Compiled>>> = RefCell::default());
-        let translated = translate::translate(pattern, flags, anchor, subject)?;
+        let Translated { pattern: translated, repeats_empty_group } =
+            translate::translate(pattern, flags, anchor, subject)?;
         let compiled = CACHE.with_borrow_mut(|cache| {
             if let Some(compiled) = cache.get(&translated) {
                 return Ok(compiled.clone());
@@ -63,10 +68,10 @@ impl<'t> Search<'t> {
             cache.insert(translated, compiled.clone());
             Ok(compiled)
         })?;
-        Ok(Self { compiled, subject })
+        Ok(Self { compiled, subject, repeats_empty_group })
     }
 
-    fn run(&self, regex: &fancy_regex::Regex, start: usize) -> Result<Option<Captures<'t>>> {
+    fn run(&self, regex: &Regex, start: usize) -> Result<Option<Captures<'t>>> {
         regex
             .captures_from_pos(self.subject, start)
             .map_err(|error| Error::limit(format!("regular expression: {error}")))
@@ -84,8 +89,8 @@ impl<'t> Search<'t> {
             return self.run(regex, span.end);
         }
         let Some(next) = self.subject[span.end..].chars().next() else { return Ok(None) };
-        let advancing = advancing.get_or_init(|| compile(&format!(r"\G(?:{})(?!\G)", regex.as_str())));
-        match self.run(advancing.as_ref().map_err(Error::clone)?, span.end)? {
+        let build = || RegexBuilder::new(&format!(r"\G(?:{})", regex.as_str())).find_not_empty(true).build().ok();
+        match advancing.get_or_init(build).as_ref().map_or(Ok(None), |advancing| self.run(advancing, span.end))? {
             None => self.run(regex, span.end + next.len_utf8()),
             found => Ok(found),
         }
@@ -99,8 +104,19 @@ impl<'t> Search<'t> {
         self.compiled.regex.captures_len() - 1
     }
 
+    /// Python lets a repeated group match once more, with nothing; Rust does not. What the group holds then differs.
+    fn check_groups(&self) -> Result<()> {
+        if self.repeats_empty_group && self.group_count() > 0 {
+            return Err(Error::unsupported("reading groups where a repeated group can be empty, as in `(a*)*`"));
+        }
+        Ok(())
+    }
+
     /// The index of a group given by number or by name.
     pub fn group_index(&self, group: &str) -> Result<usize> {
+        if group != "0" {
+            self.check_groups()?;
+        }
         let numbered = group.parse().ok().filter(|index| *index <= self.group_count());
         let named = || self.compiled.regex.capture_names().position(|name| name == Some(group));
         numbered.or_else(named).ok_or_else(|| Error::new(format!("the pattern has no group `{group}`")))
@@ -108,6 +124,7 @@ impl<'t> Search<'t> {
 
     /// `re.findall`.
     pub fn find_all(&self) -> Result<Value> {
+        self.check_groups()?;
         Value::try_list(self.all().map(|captures| {
             let captures = captures?;
             let text = |index| Value::from(group(&captures, index).unwrap_or(""));

@@ -3,11 +3,17 @@
 use std::fmt::Write;
 
 use super::{Anchor, Flags};
-use crate::error::{Error, Result, fail};
+use crate::error::{Result, fail};
 use crate::python::{literal, text};
 
+pub struct Translated {
+    pub pattern: String,
+    /// Whether a group that can match nothing may repeat.
+    pub repeats_empty_group: bool,
+}
+
 /// The subject decides two shortcuts: ASCII classes, which compile much faster, and `$` without lookahead.
-pub fn translate(pattern: &str, flags: Flags, anchor: Anchor, subject: &str) -> Result<String> {
+pub fn translate(pattern: &str, flags: Flags, anchor: Anchor, subject: &str) -> Result<Translated> {
     let mut translator = Translator {
         rest: pattern,
         out: String::new(),
@@ -15,6 +21,8 @@ pub fn translate(pattern: &str, flags: Flags, anchor: Anchor, subject: &str) -> 
         outer: Vec::new(),
         ends_in_newline: subject.ends_with('\n'),
         can_repeat: false,
+        emptiness: Emptiness::NEW,
+        repeats_empty_group: false,
     };
     while let Some(c) = translator.next() {
         translator.token(c)?;
@@ -24,7 +32,8 @@ pub fn translate(pattern: &str, flags: Flags, anchor: Anchor, subject: &str) -> 
         Anchor::Start => (r"\A", ""),
         Anchor::Whole => (r"\A", r"\z"),
     };
-    Ok(format!("{before}(?{}:{}){after}", if flags.ignore_case { "i" } else { "" }, translator.out))
+    let pattern = format!("{before}(?{}:{}){after}", if flags.ignore_case { "i" } else { "" }, translator.out);
+    Ok(Translated { pattern, repeats_empty_group: translator.repeats_empty_group })
 }
 
 #[derive(Clone, Copy)]
@@ -34,12 +43,35 @@ struct Mode {
     ascii: bool,
 }
 
+/// Which parts of the open group can match nothing.
+#[derive(Clone, Copy)]
+struct Emptiness {
+    earlier_branch: bool,
+    /// This branch, without its last item.
+    start: bool,
+    last: bool,
+}
+
+impl Emptiness {
+    const NEW: Self = Self { earlier_branch: false, start: true, last: true };
+
+    fn push(&mut self, item: bool) {
+        (self.start, self.last) = (self.start && self.last, item);
+    }
+
+    fn whole(self) -> bool {
+        self.earlier_branch || self.start && self.last
+    }
+}
+
 struct Translator<'a> {
     rest: &'a str,
     out: String,
     mode: Mode,
-    /// The mode outside each open group.
-    outer: Vec<Mode>,
+    emptiness: Emptiness,
+    /// The state outside each open group.
+    outer: Vec<(Mode, Emptiness)>,
+    repeats_empty_group: bool,
     ends_in_newline: bool,
     /// Whether a quantifier may come next.
     can_repeat: bool,
@@ -75,20 +107,32 @@ impl<'a> Translator<'a> {
             }
             '*' | '+' | '?' => return self.repeat(&c.to_string()),
             '{' if let Some(bounds) = self.bounds() => return self.repeat(&bounds),
-            '(' => self.group()?,
+            '(' => {
+                self.can_repeat = self.rest.starts_with("?P=");
+                return self.group();
+            }
             ')' => {
-                self.mode = self.outer.pop().ok_or_else(|| Error::new("the regular expression has a stray `)`"))?;
+                let can_be_empty = self.emptiness.whole();
+                self.close_group()?;
+                self.emptiness.push(can_be_empty);
                 self.out.push(')');
+            }
+            '|' => {
+                self.emptiness = Emptiness { earlier_branch: self.emptiness.whole(), ..Emptiness::NEW };
+                self.out.push('|');
             }
             '[' => self.class()?,
             '\\' => self.escape(false)?,
             '^' => self.out.push_str(if self.mode.multiline { "(?m:^)" } else { r"\A" }),
             '$' if self.mode.multiline => self.out.push_str("(?m:$)"),
             '$' => self.out.push_str(if self.ends_in_newline { r"(?=\n?\z)" } else { r"\z" }),
-            '.' | '|' => self.out.push(c),
+            '.' => self.out.push(c),
             _ => self.literal(c),
         }
-        self.can_repeat = !matches!(c, '(' | '|' | '^' | '$');
+        self.can_repeat = !matches!(c, '|' | '^' | '$');
+        if self.can_repeat && c != ')' {
+            self.emptiness.push([r"\A", r"\b", r"\B", r"\z"].iter().any(|anchor| self.out.ends_with(anchor)));
+        }
         Ok(())
     }
 
@@ -104,9 +148,17 @@ impl<'a> Translator<'a> {
         if !std::mem::take(&mut self.can_repeat) {
             fail!("the regular expression has nothing for `{quantifier}` to repeat");
         }
+        self.repeats_empty_group |= self.emptiness.last && quantifier != "?";
+        self.emptiness.last |= matches!(quantifier, "*" | "?") || quantifier.starts_with("{0");
         self.out.push_str(quantifier);
         let modifier = ["?", "+"].into_iter().find(|modifier| self.eat(modifier));
         self.out.extend(modifier);
+        Ok(())
+    }
+
+    fn close_group(&mut self) -> Result<()> {
+        let Some(outer) = self.outer.pop() else { fail!("the regular expression has a stray `)`") };
+        (self.mode, self.emptiness) = outer;
         Ok(())
     }
 
@@ -114,11 +166,12 @@ impl<'a> Translator<'a> {
         if self.eat("?#") {
             return self.until(')').map(drop);
         }
-        self.outer.push(self.mode);
+        self.outer.push((self.mode, std::mem::replace(&mut self.emptiness, Emptiness::NEW)));
         self.out.push('(');
         if self.eat("?P=") {
             let name = self.until(')')?;
-            self.outer.pop();
+            self.close_group()?;
+            self.emptiness.push(true);
             _ = write!(self.out, "?P={name})");
         } else if self.eat("?P<") {
             let name = self.until('>')?;
