@@ -15,8 +15,8 @@ pub fn implied(kubeconfig: Option<&str>, context: Option<String>) -> String {
         (None, Some(list)) => env::split_paths(&list).collect(),
         (None, None) => env::home_dir().iter().map(|home| home.join(".kube/config")).collect(),
     };
-    let texts: Vec<_> = paths.iter().filter_map(|path| fs::read(path).ok()).collect();
-    let found = match of_context(&texts, context) {
+    let files: Vec<_> = paths.into_iter().filter_map(|path| Some((fs::read(&path).ok()?, path))).collect();
+    let found = match of_context(&files, context) {
         Ok(found) => found.or_else(of_pod),
         Err(Unusable) => None,
     };
@@ -28,21 +28,36 @@ pub fn setting(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
 
-/// A file is broken, or lacks the context. Helm passes over that in silence.
+/// A file is broken, or the context is missing or could not be used to connect. Helm passes over that in silence.
 #[derive(Debug, PartialEq)]
 struct Unusable;
 
-/// Of several files, the first to name a current context or to define one wins.
-fn of_context(texts: &[Vec<u8>], context: Option<String>) -> Result<Option<String>, Unusable> {
-    let documents: Result<Vec<_>, _> = texts.iter().map(|text| Document::first(text)).collect();
+/// Of several files, the first to name a current context or to define something wins.
+fn of_context(files: &[(Vec<u8>, PathBuf)], context: Option<String>) -> Result<Option<String>, Unusable> {
+    let documents: Result<Vec<_>, _> = files.iter().map(|(text, _)| Document::first(text)).collect();
     let documents = documents.map_err(|_| Unusable)?;
-    let roots = || documents.iter().zip(texts).filter_map(|(document, text)| document.root(text));
-    let Some(wanted) = context.or_else(|| roots().find_map(|root| text_of(root, "current-context"))) else {
+    let roots =
+        || documents.iter().zip(files).filter_map(|(document, (text, path))| Some((document.root(text)?, path)));
+    // `kind` is `context`, `cluster` or `user`.
+    let find = |kind: &str, name: &str| {
+        roots().find_map(|(root, path)| {
+            let mut entries = root.get(&format!("{kind}s"))?.children();
+            Some((entries.find(|entry| text_of(*entry, "name").as_deref() == Some(name))?.get(kind)?, path))
+        })
+    };
+    let Some(wanted) = context.or_else(|| roots().find_map(|(root, _)| text_of(root, "current-context"))) else {
         return Ok(None);
     };
-    let mut contexts = roots().filter_map(|root| root.get("contexts")).flat_map(Node::children);
-    let named = contexts.find(|entry| text_of(*entry, "name").as_ref() == Some(&wanted)).ok_or(Unusable)?;
-    Ok(named.get("context").and_then(|context| text_of(context, "namespace")))
+    let (context, _) = find("context", &wanted).ok_or(Unusable)?;
+    for (kind, key) in [("cluster", "certificate-authority"), ("user", "client-certificate"), ("user", "client-key")] {
+        if let Some((settings, path)) = text_of(context, kind).and_then(|name| find(kind, &name))
+            && let Some(file) = text_of(settings, key)
+            && (text_of(settings, &format!("{key}-data")).is_some() || !path.with_file_name(file).exists())
+        {
+            return Err(Unusable);
+        }
+    }
+    Ok(text_of(context, "namespace"))
 }
 
 fn text_of(map: Node, key: &str) -> Option<String> {
@@ -64,9 +79,16 @@ mod tests {
     fn the_first_file_wins() {
         let first = "contexts: [{name: a, context: {namespace: first}}, {name: bare, context: {}}]";
         let second = "current-context: a\ncontexts: [{name: a, context: {namespace: second}}]";
-        let texts = [first, second].map(Vec::from);
+        let texts = [first, second].map(|text| (text.into(), PathBuf::new()));
         assert_eq!(of_context(&texts, None), Ok(Some("first".into())));
         assert_eq!(of_context(&texts, Some("bare".into())), Ok(None));
         assert_eq!(of_context(&texts, Some("absent".into())), Err(Unusable));
+    }
+
+    #[test]
+    fn a_context_whose_certificate_is_gone_gives_no_namespace() {
+        let text = "contexts: [{name: a, context: {namespace: x, user: u}}]\n\
+                    users: [{name: u, user: {client-certificate: gone.crt}}]";
+        assert_eq!(of_context(&[(text.into(), "config".into())], Some("a".into())), Err(Unusable));
     }
 }

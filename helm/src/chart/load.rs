@@ -33,11 +33,6 @@ impl<'a> Loader<'a> {
 
     pub(super) fn top_chart(mut self, path: &Path, files: Vec<ChartFile>) -> Result<Chart> {
         let chart = self.chart(path, files, &[])?;
-        let api_version = &chart.metadata.api_version;
-        if chart.behaviours().checks_chart_api_version && !matches!(&**api_version, "v1" | "v2") {
-            let cause = format!("apiVersion must be v1 or v2, not {api_version:?}");
-            return Err(Error::file(path.join("Chart.yaml").display(), cause));
-        }
         Ok(Chart { warnings: self.warnings, ..chart })
     }
 
@@ -100,7 +95,7 @@ impl<'a> Loader<'a> {
 
     fn metadata(&mut self, path: &Path, files: &[ChartFile]) -> Result<Metadata> {
         let named = |name| files.iter().filter(move |file| file.name == name);
-        let Some(last_read) = named("Chart.yaml").chain(named("requirements.yaml")).last() else {
+        let Some(chart_yaml) = named("Chart.yaml").next() else {
             let misnamed = files.iter().find(|file| matches!(&*file.name.to_lowercase(), "chart.yaml" | "chart.yml"));
             let hint = match misnamed {
                 Some(file) => format!("; rename {}", file.name),
@@ -110,12 +105,16 @@ impl<'a> Loader<'a> {
             return Err(Error::file(path.display(), format!("Chart.yaml file is missing{hint}")));
         };
         let mut metadata = Metadata::default();
+        let checks_api_version = self.depth == 0 && self.options.helm.behaviours().checks_chart_api_version;
         for file in named("Chart.yaml") {
             // The check of `apiVersion` reads the file once more, with no other field known to be a string.
-            metadata.read(file, self.depth == 0 && self.options.helm.behaviours().checks_chart_api_version)?;
+            metadata.read(file, checks_api_version)?;
             if metadata.api_version.is_empty() {
                 metadata.api_version = "v1".into();
             }
+        }
+        if checks_api_version && !matches!(&*metadata.api_version, "v1" | "v2") {
+            return Err(chart_yaml.error(format!("apiVersion must be v1 or v2, not {:?}", metadata.api_version)));
         }
         for file in named("requirements.yaml") {
             if metadata.api_version != "v1" {
@@ -123,8 +122,7 @@ impl<'a> Loader<'a> {
             }
             metadata.read(file, false)?;
         }
-        let at_fault = named("Chart.yaml").next().unwrap_or(last_read);
-        metadata.validate(&self.options.helm.behaviours()).map_err(|cause| at_fault.error(cause))?;
+        metadata.validate(&self.options.helm.behaviours()).map_err(|cause| chart_yaml.error(cause))?;
         Ok(metadata)
     }
 

@@ -1,6 +1,5 @@
 //! `.Capabilities`
 
-use std::cell::OnceCell;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
@@ -92,7 +91,7 @@ pub(crate) fn capabilities(options: &Options, helm: HelmVersion) -> Value {
             is_addressable: true,
             is_copy: false,
         }),
-        api_versions: Value::object(VersionSet { added, kubernetes_minor, is_helm_4, list: OnceCell::new() }),
+        api_versions: Value::object(VersionSet { added, kubernetes_minor, is_helm_4 }),
         helm: Value::object(BuildInfo(helm)),
         is_helm_4,
     })
@@ -198,8 +197,6 @@ struct VersionSet {
     /// Whose built-in versions come first, if any.
     kubernetes_minor: Option<u8>,
     is_helm_4: bool,
-    /// Most charts only ask `Has`.
-    list: OnceCell<List>,
 }
 
 impl VersionSet {
@@ -229,12 +226,12 @@ impl Object for VersionSet {
     }
 
     fn underlying(&self) -> Option<Value> {
-        Some(self.list.get_or_init(|| List::of_strings(self.names())).clone().into())
+        Some(List::of_strings(self.names()).into())
     }
 
     fn sliced(&self, part: List) -> Value {
         let added = part.items().iter().filter_map(Value::as_str).map(ToString::to_string).collect();
-        Value::object(Self { added, kubernetes_minor: None, is_helm_4: self.is_helm_4, list: part.into() })
+        Value::object(Self { added, kubernetes_minor: None, is_helm_4: self.is_helm_4 })
     }
 }
 

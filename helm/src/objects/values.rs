@@ -32,7 +32,8 @@ fn encode(_: Map, _: &Value) -> Result<Value> {
 }
 
 fn path_value(values: Map, path: &[u8]) -> Result<Value> {
-    let found = lookup(&values, path.split_str(".")).filter(|found| found.as_map().is_none() && !path.is_empty());
+    let is_table = |found: &Value| found.type_name() == MapType::ANY.name;
+    let found = lookup(&values, path.split_str(".")).filter(|found| !is_table(found) && !path.is_empty());
     found.ok_or_else(|| Error::failed(format!("{:?} is not a value", BStr::new(path))))
 }
 
