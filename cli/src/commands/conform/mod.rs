@@ -14,9 +14,10 @@ use whelm_conformance::{Verdict, compare, helm_version};
 use whelm_helm::HelmVersion;
 
 use self::flags::TemplateFlags;
-use self::report::{Format, Row};
+use self::report::Row;
 use crate::flags::{Globals, read_input};
-use crate::{output, real_helm};
+use crate::output::{self, Format};
+use crate::real_helm;
 
 /// Check that whelm renders your charts exactly as your Helm does
 ///
@@ -68,14 +69,14 @@ pub fn run(args: Args, _: &Globals) -> Result<ExitCode> {
             bail!("{chart} is no file or folder, and Helm renders no chart of that name:\n{message}");
         }
         let row = Row { chart: chart.clone(), values, comparison };
-        if args.output == Format::Text {
+        if let Format::Text = args.output {
             progress.suspend(|| output::print(row.to_string()))?;
         }
         progress.inc(1);
         rows.push(row);
     }
     progress.finish_and_clear();
-    output::print(report::ending(args.output, &version, &rows))?;
+    report::finish(args.output, &version, &rows)?;
     Ok(if rows.iter().all(Row::agrees) { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -4,17 +4,14 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Result;
 use serde_json::json;
 use whelm_conformance::{Comparison, Verdict};
 
+use crate::output::{self, Format};
+
 /// A crash of Helm prints thousands.
 const DETAIL_LINES: usize = 40;
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Format {
-    Text,
-    Json,
-}
 
 /// One chart with one of its values files, or with none.
 pub struct Row {
@@ -67,20 +64,20 @@ impl fmt::Display for Row {
     }
 }
 
-/// What follows the last case: the totals, or the whole of the JSON.
-pub fn ending(format: Format, helm_version: &str, rows: &[Row]) -> String {
+/// Prints what follows the last case: the totals, or the whole of the JSON.
+pub fn finish(format: Format, helm_version: &str, rows: &[Row]) -> Result<()> {
     let count = |result| rows.iter().filter(|row| row.parts().0 == result).count();
     let (identical, refused, different) = (count("identical"), count("both-refuse"), count("different"));
     match format {
         Format::Text => {
             let legend = if different > 0 { " (- is Helm, + is whelm)" } else { "" };
-            format!(
+            output::print(format!(
                 "Helm {helm_version}: {identical} identical, {refused} refused by both, {different} different{legend}\n"
-            )
+            ))
         }
         Format::Json => {
             let cases: Vec<_> = rows.iter().map(Row::to_json).collect();
-            format!("{:#}\n", json!({ "helm_version": helm_version, "agree": different == 0, "cases": cases }))
+            output::print_json(&json!({ "helm_version": helm_version, "agree": different == 0, "cases": cases }))
         }
     }
 }
