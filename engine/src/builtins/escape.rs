@@ -8,7 +8,7 @@ use crate::{Context, Result, Value, fmt, strconv, utf8};
 fn escaped(cx: &Context, values: &[Value], escape: impl Fn(&mut Vec<u8>, char, &[u8])) -> Result<Vec<u8>> {
     let printable = |value: &Value| if value.is_nil() { "<no value>".into() } else { value.clone() };
     let (mut text, mut out) = (Vec::new(), Vec::new());
-    fmt::print(cx, &mut text, &values.iter().map(printable).collect::<Vec<_>>())?;
+    fmt::print_each(cx, &mut text, &values.iter().map(printable).collect::<Vec<_>>(), fmt::write_action)?;
     for (character, bytes) in utf8::pieces(&text) {
         escape(&mut out, character, bytes);
         cx.reserve(out.len())?;

@@ -40,6 +40,16 @@ pub fn to_str(cx: &Context, value: &Value) -> Result<Str> {
 
 /// Appends `fmt.Sprint(values...)`: a space goes between two values when neither is a string.
 pub fn print(cx: &Context, out: &mut Vec<u8>, values: &[Value]) -> Result<()> {
+    print_each(cx, out, values, write_value)
+}
+
+/// As [`print`], with `write` for each value.
+pub(crate) fn print_each(
+    cx: &Context,
+    out: &mut Vec<u8>,
+    values: &[Value],
+    write: impl Fn(&Context, &mut Vec<u8>, &Value) -> Result<()>,
+) -> Result<()> {
     let mut follows_string = true;
     for value in values {
         let is_string = value.kind() == "string";
@@ -47,7 +57,7 @@ pub fn print(cx: &Context, out: &mut Vec<u8>, values: &[Value]) -> Result<()> {
             out.push(b' ');
         }
         cx.reserve(out.len() + value.as_str().map_or(0, |text| text.len()))?;
-        write_value(cx, out, value)?;
+        write(cx, out, value)?;
         follows_string = is_string;
     }
     Ok(())

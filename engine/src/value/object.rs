@@ -47,6 +47,11 @@ pub trait Object: Any {
         None
     }
 
+    /// Whether each field's `json` tag is also its `yaml` tag.
+    fn has_yaml_tags(&self) -> bool {
+        false
+    }
+
     /// What `deepCopy` gives, where that differs from the object itself: it leaves out unexported fields.
     fn copied(&self) -> Option<Value> {
         None

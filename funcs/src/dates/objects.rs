@@ -72,7 +72,8 @@ fn add_date(time: &Time, Int(years): Int, Int(months): Int, Int(days): Int) -> T
 fn go_syntax(time: &Time) -> String {
     let Civil { year, month, day, hour, minute, second } = time.civil();
     let zone = match &time.zone {
-        Zone::Utc | Zone::Local => time.zone.name().into(),
+        Zone::Utc => "UTC".into(),
+        Zone::Local => "Local".into(),
         other => format!("Location({:?})", other.name()),
     };
     let (month, nanos) = (Named::Month(month).name(), time.nanos);

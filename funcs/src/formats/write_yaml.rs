@@ -109,18 +109,19 @@ impl<F: FnMut(&Str, usize)> Writer<'_, F> {
         Ok(())
     }
 
-    /// go-yaml v3 ignores JSON's tags: it writes every field, in order, under its name in lower case.
+    /// go-yaml v3 ignores JSON's tags. Without its own, it writes every field, in order, under its name in lower case.
     fn reflected_object(&mut self, object: &dyn Object) -> Result<()> {
         match (object.marshalled(), duration_text(object)) {
             (Some(Value::Str(time)), _) if object.type_name() == "time.Time" => self.word(&time.to_string()),
             (Some(text @ Value::Str(_)), _) => self.value(&text)?,
             (_, Some(text)) => self.value(&text.into())?,
-            _ => match Form::reflected(object) {
+            _ => match if object.has_yaml_tags() { Form::in_json(object) } else { Form::reflected(object) } {
                 Form::Value(value) => self.value(&value)?,
                 Form::Struct(fields) => {
                     self.emitter.start_mapping(Style::Block);
                     for field in fields {
-                        self.emitter.string(field.name.to_ascii_lowercase().as_bytes());
+                        let name = if object.has_yaml_tags() { field.json_name } else { field.name };
+                        self.emitter.string(name.to_ascii_lowercase().as_bytes());
                         self.walk.nested(|| self.value(&field.value))?;
                     }
                     self.emitter.end();

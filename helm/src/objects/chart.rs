@@ -4,6 +4,8 @@ use whelm_engine::{Entries, Field, List, ListType, Map, MapType, Object, Value};
 
 use crate::values::{Node, Requirement};
 
+const DEPENDENCY: &str = "*chart.Dependency";
+
 pub(crate) fn chart(node: &Node, is_root: bool) -> Value {
     let style = if node.chart.behaviours().has_helm_4_objects { Style::Maps } else { Style::Structs };
     let (fields, is_root) = (style.metadata(node), Field::new("IsRoot", is_root));
@@ -80,7 +82,7 @@ impl Style {
             Field::new("ImportValues", self.list(ListType::ANY, imports)).tagged("import-values,omitempty"),
             Field::new("Alias", &*declared.alias).tagged("alias,omitempty"),
         ];
-        self.record("*chart.Dependency", fields)
+        self.record(DEPENDENCY, fields)
     }
 
     fn record(self, type_name: &'static str, fields: Vec<Field>) -> Value {
@@ -115,6 +117,10 @@ impl Object for Struct {
 
     fn fields(&self) -> Vec<Field> {
         self.fields.clone()
+    }
+
+    fn has_yaml_tags(&self) -> bool {
+        self.type_name == DEPENDENCY
     }
 }
 

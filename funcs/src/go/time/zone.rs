@@ -61,7 +61,7 @@ impl Zone {
     pub(crate) fn name(&self) -> &str {
         match self {
             Self::Utc => "UTC",
-            Self::Local => "Local",
+            Self::Local => LOCAL.as_ref().and_then(TimeZone::iana_name).unwrap_or("UTC"),
             Self::Fixed { name, .. } => name,
             Self::Named(rules) => rules.iana_name().unwrap_or_default(),
         }
