@@ -46,6 +46,7 @@ fn check_escapes(text: &str, len: usize, is_multiline: bool, edition: Edition) -
             'b' | 't' | 'n' | 'f' | 'r' | '"' | '\\' => continue,
             ' ' | '\t' | '\r' | '\n' if is_multiline => continue,
             'e' if edition == Edition::V1_6 => continue,
+            ' ' | '\t' => return Err((format!("invalid escape: '\\{letter}'"), at)),
             'x' if edition == Edition::V1_6 => (2, "two"),
             'u' => (4, "four"),
             'U' => (8, "eight"),
