@@ -4,6 +4,7 @@
 
 mod cases;
 mod casts;
+mod crypto;
 mod dates;
 mod defaults;
 mod dicts;
@@ -30,6 +31,7 @@ mod wrapping;
 
 use whelm_engine::Library;
 
+pub use self::crypto::KeyIdHash;
 pub use self::go::url::HostRules;
 pub use self::reflection::deep_copy;
 pub use self::templating::{TPL_NAME, delete_no_value};
@@ -41,6 +43,7 @@ macro_rules! sprig_with {
         Library::new(&[
             cases::CASES,
             casts::CASTS,
+            crypto::CRYPTO,
             dates::DATES,
             defaults::DEFAULTS,
             dicts::DICTS,

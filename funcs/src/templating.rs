@@ -54,6 +54,8 @@ fn required(message: &[u8], value: &Value) -> Result<Value> {
 }
 
 /// Stops the render with a message.
+///
+/// `{{ if false }}{{ fail "set a name" }}{{ end }}ok` gives `ok`.
 fn fail(message: &[u8]) -> Result<Value> {
     Err(ErrorKind::Raised(message.into()).into())
 }

@@ -11,9 +11,9 @@ use sha2::{Digest, Sha256};
 use whelm_engine::{Args, Context, Error, Limits, Map, Param, Result};
 use whelm_semver::SizeLimits;
 
-use crate::HostRules;
 use crate::go::time::{Duration, Time, Zone};
 use crate::regexes::RegexCache;
+use crate::{HostRules, KeyIdHash};
 
 /// The ways in which functions differ between versions of Helm. The default is Helm 4.2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,11 +22,13 @@ pub struct Behaviours {
     pub semver_limits: SizeLimits,
     /// Which hosts `urlParse` accepts.
     pub url_hosts: HostRules,
+    /// How `genCA` makes its key identifier.
+    pub key_ids: KeyIdHash,
 }
 
 impl Default for Behaviours {
     fn default() -> Self {
-        Self { semver_limits: SizeLimits::Enforced, url_hosts: HostRules::StrictForHttp }
+        Self { semver_limits: SizeLimits::Enforced, url_hosts: HostRules::StrictForHttp, key_ids: KeyIdHash::Sha256 }
     }
 }
 

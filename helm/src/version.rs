@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use whelm_engine::Library;
-use whelm_funcs::HostRules;
+use whelm_funcs::{HostRules, KeyIdHash};
 use whelm_semver::{SizeLimits, Version};
 
 use crate::Error;
@@ -51,6 +51,7 @@ impl HelmVersion {
             },
             functions: whelm_funcs::Behaviours {
                 semver_limits: if since_4_2 { SizeLimits::Enforced } else { SizeLimits::Ignored },
+                key_ids: if since_4 { KeyIdHash::Sha256 } else { KeyIdHash::Sha1 },
                 url_hosts: if since_4_2 {
                     HostRules::StrictForHttp
                 } else if since_4_1_2 {
