@@ -179,10 +179,19 @@ pub fn render_text(mut source: Source, values: &Map, options: &Options, helm: He
 
 /// Renders `--name-template`, which has sprig's functions and no data.
 pub fn render_name(template: &str, options: &Options, helm: HelmVersion) -> Result<String> {
-    let source = Source { name: "--name-template".into(), text: Arc::new(template.into()) };
-    let syntax = Syntax::new(&whelm_funcs::SPRIG);
-    let name = whelm_engine::render(&context(options, helm), &source, &syntax, MissingKey::Invalid, &Value::Nil)?;
-    Ok(String::from_utf8_lossy(&name).into_owned())
+    render_flag("--name-template", template, &context(options, helm), &Value::Nil)
+}
+
+/// Renders the template of `helm version`, with `build` as the version's build metadata.
+pub fn render_version(template: &str, helm: HelmVersion, build: &'static str) -> Result<String> {
+    let info = Value::object(crate::objects::BuildInfo { helm, build: Some(build) });
+    render_flag("--template", template, &context(&Options::default(), helm), &info)
+}
+
+fn render_flag(flag: &str, template: &str, cx: &Context, dot: &Value) -> Result<String> {
+    let source = Source { name: flag.into(), text: Arc::new(template.into()) };
+    let text = whelm_engine::render(cx, &source, &Syntax::new(&whelm_funcs::SPRIG), MissingKey::Invalid, dot)?;
+    Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
 /// The state of one render.

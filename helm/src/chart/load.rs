@@ -6,8 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::archive::{self, Allowance};
-use super::metadata::check_lock;
-use super::{Chart, ChartFile, LoadOptions, Metadata, TemplateFile};
+use super::{Chart, ChartFile, LoadOptions, Lock, Metadata, TemplateFile};
 use crate::schema::Schema;
 use crate::{Error, Result, ValuesFile};
 
@@ -42,6 +41,7 @@ impl<'a> Loader<'a> {
         let metadata = self.metadata(path, &files)?;
         let may_be_unused = optional.contains(&metadata.name.as_str());
         let (mut values, mut schema, mut templates, mut others) = (None, None, Vec::new(), Vec::new());
+        let mut lock = None;
         let mut below = BTreeMap::<String, Vec<ChartFile>>::new();
         for mut file in files {
             let is_old_style = file.name.starts_with("requirements.");
@@ -58,7 +58,7 @@ impl<'a> Loader<'a> {
                 }
                 "Chart.lock" | "requirements.lock" | "requirements.yaml" => {
                     if file.name.ends_with(".lock") {
-                        check_lock(&file)?;
+                        lock = Some(Lock::read(&file)?);
                     }
                     others.extend((is_old_style && metadata.api_version == "v1").then(|| Arc::new(file)));
                 }
@@ -90,7 +90,7 @@ impl<'a> Loader<'a> {
         others.sort_by(|a, b| a.name.cmp(&b.name));
         others.dedup_by(|a, b| a.name == b.name);
         let (files, warnings, parsed) = (others.into(), Vec::new(), Default::default());
-        Ok(Chart { metadata, helm, values, subcharts, warnings, schema, templates, files, crds, parsed })
+        Ok(Chart { metadata, lock, helm, values, subcharts, warnings, schema, templates, files, crds, parsed })
     }
 
     fn metadata(&mut self, path: &Path, files: &[ChartFile]) -> Result<Metadata> {

@@ -198,21 +198,35 @@ impl Dependency {
     }
 }
 
-/// A lock file plays no part in rendering, but it has to be readable.
-pub(super) fn check_lock(file: &ChartFile) -> Result<()> {
-    read_fields(file, |reader, field| match &*folded(field) {
-        "digest" => reader.text(field, &mut String::new()),
-        "generated" => match reader.scalar_text("generated", field.1)? {
-            Some(time) if !jsonschema::formats::is_valid_datetime(&time) => {
-                Err(Fault::at(field.1, "generated must be a time such as 2006-01-02T15:04:05Z"))
+/// The versions that were chosen for a chart's dependencies. They play no part in rendering, but must be readable.
+#[derive(Clone, Debug, Default)]
+pub struct Lock {
+    /// A digest of the declared and the chosen dependencies together.
+    pub digest: String,
+    /// Each with one version.
+    pub dependencies: Option<Vec<Dependency>>,
+}
+
+impl Lock {
+    pub(super) fn read(file: &ChartFile) -> Result<Self> {
+        let mut lock = Self::default();
+        read_fields(file, |reader, field| match &*folded(field) {
+            "digest" => reader.text(field, &mut lock.digest),
+            "generated" => match reader.scalar_text("generated", field.1)? {
+                Some(time) if !jsonschema::formats::is_valid_datetime(&time) => {
+                    Err(Fault::at(field.1, "generated must be a time such as 2006-01-02T15:04:05Z"))
+                }
+                _ => Ok(()),
+            },
+            "dependencies" => {
+                reader.list(field, &mut lock.dependencies, |reader, (name, item), dependency: &mut Dependency| {
+                    entries(name, *item)?.iter().try_for_each(|field| dependency.read(reader, field))
+                })
             }
             _ => Ok(()),
-        },
-        "dependencies" => reader.list(field, &mut None, |reader, (name, item), dependency: &mut Dependency| {
-            entries(name, *item)?.iter().try_for_each(|field| dependency.read(reader, field))
-        }),
-        _ => Ok(()),
-    })
+        })?;
+        Ok(lock)
+    }
 }
 
 fn read_fields(file: &ChartFile, mut read: impl FnMut(&mut Reader, &Entry) -> record::Result) -> Result<()> {
@@ -226,6 +240,13 @@ fn read_fields(file: &ChartFile, mut read: impl FnMut(&mut Reader, &Entry) -> re
 /// The entries of a list's item, which may not be null.
 fn filled_entries<'a>((name, node): &Entry<'a>) -> record::Result<Vec<Entry<'a>>> {
     if node.kind() == Kind::Mapping { entries(name, *node) } else { Err(record::mismatch(name, *node, "a map")) }
+}
+
+/// `text` as Helm keeps it in a chart's metadata: on one line, and without what cannot be printed.
+pub fn sanitized(text: &str) -> String {
+    let mut text = text.to_owned();
+    sanitize(&mut text);
+    text
 }
 
 fn sanitize(text: &mut String) {

@@ -6,6 +6,7 @@ mod folder;
 mod ignore;
 mod load;
 mod metadata;
+mod raw;
 
 use std::fmt;
 use std::path::Path;
@@ -16,7 +17,8 @@ use whelm_engine::{Context, Map, Source, Syntax, Template};
 
 pub(crate) use file::{ChartFile, without_mark};
 use load::Loader;
-pub use metadata::{Dependency, Maintainer, Metadata};
+pub use metadata::{Dependency, Lock, Maintainer, Metadata, sanitized};
+pub use raw::RawFile;
 
 use crate::schema::Schema;
 use crate::{Behaviours, Error, HelmVersion, Observer, Result, ValuesFile};
@@ -51,6 +53,7 @@ impl Default for LoadOptions {
 /// Files are read, templates parsed and schemas compiled when a release first needs them, and only once.
 pub struct Chart {
     metadata: Metadata,
+    lock: Option<Lock>,
     helm: HelmVersion,
     values: Option<ValuesFile>,
     subcharts: Vec<Chart>,
@@ -102,6 +105,11 @@ impl Chart {
     /// The contents of `Chart.yaml`, with those of any `requirements.yaml`.
     pub fn metadata(&self) -> &Metadata {
         &self.metadata
+    }
+
+    /// The contents of `Chart.lock` or `requirements.lock`.
+    pub fn lock(&self) -> Option<&Lock> {
+        self.lock.as_ref()
     }
 
     /// The charts in `charts/`, declared or not, in the order of their file names.

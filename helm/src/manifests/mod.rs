@@ -88,6 +88,8 @@ pub struct Manifests<'r> {
     pub hooks: Vec<Manifest<'r>>,
     /// What was left out, and why.
     pub warnings: Vec<String>,
+    /// What a Helm 3 post-renderer made of [`Self::block`], which is printed in its place.
+    pub post_rendered: Option<Vec<u8>>,
     is_checked: bool,
     behaviours: Behaviours,
 }
@@ -126,8 +128,15 @@ impl Rendered {
     /// The documents up to the first fault.
     fn documents(&self) -> (Manifests<'_>, Result<()>) {
         let (crds, resources, hooks, warnings) = Default::default();
-        let mut manifests =
-            Manifests { crds, resources, hooks, warnings, is_checked: false, behaviours: self.behaviours };
+        let mut manifests = Manifests {
+            crds,
+            resources,
+            hooks,
+            warnings,
+            post_rendered: None,
+            is_checked: false,
+            behaviours: self.behaviours,
+        };
         let mut tape = Document::default();
         let outcome = self.templates.iter().try_for_each(|file| manifests.add(file, &mut tape));
         (manifests, outcome)

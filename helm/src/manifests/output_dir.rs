@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Component, Path};
 
-use super::print::{not_shown, print_block};
+use super::print::not_shown;
 use super::{Manifest, Manifests, Selection};
 use crate::{Error, Result};
 
@@ -39,7 +39,7 @@ impl Manifests<'_> {
         if let Some(pattern) = selection.show_only.first() {
             return Err(not_shown(pattern));
         }
-        print_block(refused.iter(), log);
+        self.print_block(refused.iter(), log);
         Ok(())
     }
 }

@@ -23,9 +23,27 @@ impl<'r> Manifests<'r> {
     pub fn print(&self, selection: &Selection) -> Result<Vec<u8>> {
         let all = || self.crds.iter().chain(&self.resources).chain(&self.hooks);
         let mut text = Vec::with_capacity(all().map(|one| one.range.len() + one.file.name.len() + 16).sum());
-        print_block(self.crds.iter().chain(&self.resources), &mut text);
+        self.print_block(self.crds.iter().chain(&self.resources), &mut text);
         self.selected_hooks(selection).for_each(|hook| hook.print(&mut text));
         if selection.show_only.is_empty() { Ok(text) } else { self.show_only(&text, &selection.show_only) }
+    }
+
+    /// The CRDs and resources as Helm 3 gives them to a post-renderer.
+    pub fn block(&self) -> Vec<u8> {
+        let mut text = Vec::new();
+        self.crds.iter().chain(&self.resources).for_each(|manifest| manifest.print(&mut text));
+        text
+    }
+
+    /// Ends with exactly one line break, even when there are no manifests.
+    pub(super) fn print_block<'m>(&self, manifests: impl Iterator<Item = &'m Manifest<'m>>, text: &mut Vec<u8>) {
+        let start = text.len();
+        match &self.post_rendered {
+            Some(block) => text.extend_from_slice(split::trim_start(block)),
+            None => manifests.for_each(|manifest| manifest.print(text)),
+        }
+        text.truncate(start + split::trim_end(&text[start..]).len());
+        text.push(b'\n');
     }
 
     pub(super) fn selected_hooks(&self, selection: &Selection) -> impl Iterator<Item = &Manifest<'r>> {
@@ -51,14 +69,6 @@ impl<'r> Manifests<'r> {
         }
         Ok(shown)
     }
-}
-
-/// Ends with exactly one line break, even when there are no manifests.
-pub(super) fn print_block<'m>(manifests: impl Iterator<Item = &'m Manifest<'m>>, text: &mut Vec<u8>) {
-    let start = text.len();
-    manifests.for_each(|manifest| manifest.print(text));
-    text.truncate(start + split::trim_end(&text[start..]).len());
-    text.push(b'\n');
 }
 
 pub(super) fn not_shown(pattern: &str) -> Error {

@@ -92,7 +92,7 @@ pub(crate) fn capabilities(options: &Options, helm: HelmVersion) -> Value {
             is_copy: false,
         }),
         api_versions: Value::object(VersionSet { added, kubernetes_minor, is_helm_4 }),
-        helm: Value::object(BuildInfo(helm)),
+        helm: Value::object(BuildInfo { helm, build: None }),
         is_helm_4,
     })
 }
@@ -236,7 +236,11 @@ impl Object for VersionSet {
 }
 
 /// The commit and the Go version belong to one build of Helm, so they only have the right shape.
-struct BuildInfo(HelmVersion);
+pub(crate) struct BuildInfo {
+    pub helm: HelmVersion,
+    /// What follows the version's plus sign.
+    pub build: Option<&'static str>,
+}
 
 impl Object for BuildInfo {
     fn type_name(&self) -> &'static str {
@@ -244,9 +248,10 @@ impl Object for BuildInfo {
     }
 
     fn fields(&self) -> Vec<Field> {
-        let behaviours = self.0.behaviours();
+        let behaviours = self.helm.behaviours();
+        let build = self.build.map(|build| format!("+{build}")).unwrap_or_default();
         let mut fields = vec![
-            Field::new("Version", format!("v{}", self.0)).tagged("version,omitempty"),
+            Field::new("Version", format!("v{}{build}", self.helm)).tagged("version,omitempty"),
             Field::new("GitCommit", "0".repeat(40)).tagged("git_commit,omitempty"),
             Field::new("GitTreeState", "clean").tagged("git_tree_state,omitempty"),
             Field::new("GoVersion", "go0.0.0").tagged("go_version,omitempty"),

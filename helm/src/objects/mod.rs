@@ -7,7 +7,7 @@ mod glob;
 mod values;
 
 pub use capabilities::KubeVersion;
-pub(crate) use capabilities::capabilities;
+pub(crate) use capabilities::{BuildInfo, capabilities};
 pub(crate) use chart::chart;
 pub(crate) use files::files;
 pub(crate) use values::values_type;

@@ -1,5 +1,6 @@
 //! Writes YAML from events, laid out as libyaml and its descendant go-yaml do.
 
+mod comments;
 mod go;
 mod order;
 mod scalars;
@@ -72,6 +73,8 @@ pub struct Emitter {
     properties: String,
     /// Whether the last thing written was a block scalar that keeps its final empty lines.
     open_ended: bool,
+    /// Whether a list under a key is indented.
+    indents_lists: bool,
 }
 
 /// How the current line ends.
@@ -119,7 +122,13 @@ impl Emitter {
             outer: Vec::new(),
             properties: String::new(),
             open_ended: false,
+            indents_lists: layout.dialect == Dialect::GoV3,
         }
+    }
+
+    /// Starts lists in the column of their key, as kustomize has go-yaml v3 do.
+    pub fn with_compact_lists(self) -> Self {
+        Self { indents_lists: false, ..self }
     }
 
     /// Whether the output has outgrown its limit, and must be thrown away.
@@ -210,7 +219,7 @@ impl Emitter {
         let slot = self.start_node(None);
         let flow = style == Style::Flow || self.parent.flow;
         let under_key = matches!(slot, Slot::Key | Slot::Value | Slot::ExplicitValue) && self.line == Line::Text;
-        let unindented = slot == Slot::Root || next == Slot::Item && under_key && self.layout.dialect != Dialect::GoV3;
+        let unindented = slot == Slot::Root || next == Slot::Item && under_key && !self.indents_lists;
         let indent = if unindented && !flow { self.parent.indent } else { self.inner_indent() };
         if flow {
             self.token(bracket);

@@ -78,7 +78,8 @@ impl Emitter {
         }
         self.line_break(b"\n");
         let starts_with_word = |line: &[u8]| line.first().is_some_and(|&first| !is_blank(first));
-        let mut lines = lines(text, survey.is_ordinary());
+        let all = lines(text, survey.is_ordinary());
+        let mut lines = all.clone();
         while let Some((line, line_break)) = lines.next() {
             if !line.is_empty() {
                 self.indent_to(self.inner_indent());
@@ -86,7 +87,10 @@ impl Emitter {
             }
             if style == Style::Folded && starts_with_word(line) {
                 self.fold(line, self.layout.width, false);
-                let next = lines.clone().find(|(line, _)| !line.is_empty());
+                // go-yaml means to look at the next line of text, but looks at the first.
+                let mut ahead =
+                    if self.layout.dialect == super::Dialect::LibYaml { lines.clone() } else { all.clone() };
+                let next = ahead.find(|(line, _)| !line.is_empty());
                 if line_break == b"\n" && next.is_some_and(|(line, _)| starts_with_word(line)) {
                     self.line_break(b"\n");
                 }

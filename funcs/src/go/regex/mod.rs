@@ -87,7 +87,7 @@ impl Regex {
     }
 
     /// The first `limit` matches.
-    pub(crate) fn find(&self, text: &[u8], limit: usize) -> Vec<Range<usize>> {
+    pub fn find(&self, text: &[u8], limit: usize) -> Vec<Range<usize>> {
         let subject = Subject::new(text);
         with_engine!(self, text, |engine| {
             engine.find_iter(&subject.text).take(limit).map(|found| subject.locate(found.range())).collect()
