@@ -25,7 +25,9 @@ pub fn run(mut words: Vec<OsString>) -> Result<ExitCode> {
     };
     words.remove(position);
     match with_helm_conventions(single_command(entry), &words).no_binary_name(true).try_get_matches_from(&words) {
-        Ok(matches) => (entry.run)(&matches, &Globals::from_arg_matches(&matches)?),
+        Ok(matches) => {
+            (entry.run)(&matches, &Globals::from_arg_matches(&matches)?).or_else(|error| by_plugin(entry, error))
+        }
         Err(outcome) => help_or_usage_error(&outcome),
     }
 }
@@ -108,6 +110,15 @@ fn unknown_command(word: &OsString) -> Result<ExitCode> {
         });
         anyhow!("{error:#}\n{hint}")
     })
+}
+
+/// Gives a command that Helm has too, and that met an address such as `s3://`, to Helm and its plugins.
+fn by_plugin(entry: &Entry, error: anyhow::Error) -> Result<ExitCode> {
+    let is_helms = matches!(entry.name, "template" | "pull" | "show" | "dependency" | "repo");
+    match error.downcast_ref().and_then(whelm_repo::Error::foreign_scheme) {
+        Some(scheme) if is_helms => real_helm::hand_over(&format!("an address that starts with {scheme}://")),
+        _ => Err(error),
+    }
 }
 
 /// Usage errors exit 1 like any other, where clap would exit 2.

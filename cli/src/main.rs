@@ -4,9 +4,12 @@ mod command_line;
 mod commands;
 mod diagnosis;
 mod flags;
+mod listing;
 mod namespace;
 mod output;
+mod post_renderer;
 mod real_helm;
+mod remote;
 
 use std::io;
 use std::process::ExitCode;

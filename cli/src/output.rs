@@ -1,9 +1,7 @@
-//! Writing to standard output, standard error and files.
+//! Writing to standard output and standard error.
 
 use std::fmt::Display;
-use std::fs;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -46,31 +44,4 @@ pub fn report(line: impl Display) {
 /// Reports each warning on standard error.
 pub fn warn(warnings: impl IntoIterator<Item = impl Display>) {
     warnings.into_iter().for_each(|warning| report(format_args!("warning: {warning}")));
-}
-
-/// Replaces or creates a file in one step, so that no reader and no crash sees half of it.
-/// An existing file keeps its mode, and a symbolic link keeps pointing at it.
-pub fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
-    let replace = || -> io::Result<()> {
-        let target = match fs::canonicalize(path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => std::path::absolute(path)?,
-            found => found?,
-        };
-        let kept_mode = fs::metadata(&target).ok().map(|existing| existing.permissions());
-        let mut builder = tempfile::Builder::new();
-        // Temporary files are private, but a new file should get what the umask allows.
-        #[cfg(unix)]
-        if kept_mode.is_none() {
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        }
-        let mut draft = builder.prefix(".whelm-").tempfile_in(target.parent().unwrap_or(&target))?;
-        draft.write_all(contents)?;
-        if let Some(mode) = kept_mode {
-            draft.as_file().set_permissions(mode)?;
-        }
-        draft.as_file().sync_all()?;
-        draft.persist(&target)?;
-        Ok(())
-    };
-    replace().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -47,7 +47,7 @@ pub fn run(args: Args, _globals: &Globals) -> Result<ExitCode> {
     let options = Options { extra_vars, inventories: inventory, host, role, playbook_dir, destination: output };
     let text = whelm_jinja::render(template, &options)?;
     match &options.destination {
-        Some(file) => output::replace_file(file, &text)?,
+        Some(file) => whelm_repo::replace_file(file, &text)?,
         None => output::print(text)?,
     }
     Ok(ExitCode::SUCCESS)

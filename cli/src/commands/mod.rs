@@ -4,12 +4,19 @@
 mod check;
 mod completion;
 mod conform;
+mod dependency;
 mod explain;
 mod gotmpl;
 mod jinja;
 mod man;
+mod pull;
+mod registry;
+mod repo;
+mod search;
+mod show;
 mod template;
 mod values;
+mod version;
 
 use std::process::ExitCode;
 
@@ -46,6 +53,13 @@ pub const ALL: &[Entry] = &[
     entry!(check),
     entry!(gotmpl),
     entry!(jinja),
+    entry!(pull, "fetch"),
+    entry!(show, "inspect"),
+    entry!(dependency, "dep", "dependencies"),
+    entry!(repo),
+    entry!(search),
+    entry!(registry),
+    entry!(version),
     entry!(conform),
     entry!(completion),
     entry!(man),

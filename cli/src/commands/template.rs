@@ -3,10 +3,11 @@
 use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use whelm_helm::{Error, Manifests, Selection};
 
 use crate::flags::{ChartArgs, ChartSettings, Globals, InstallFlags, SelectionFlags};
+use crate::post_renderer::{Found, PostRenderer};
 use crate::{output, real_helm};
 
 /// Render a chart's templates, as `helm template` does
@@ -33,9 +34,11 @@ struct OutputFlags {
     /// With --output-dir, write into a subfolder named after the release
     #[arg(long)]
     release_name: bool,
-    #[arg(long, hide = true)]
+    /// Pass the manifests through this plugin, or under Helm 3 this program
+    #[arg(long, value_name = "NAME")]
     post_renderer: Option<String>,
-    #[arg(long, hide = true)]
+    /// An argument for the post-renderer
+    #[arg(long, value_name = "ARGUMENT")]
     post_renderer_args: Vec<String>,
 }
 
@@ -44,13 +47,21 @@ pub fn run(args: Args, globals: &Globals) -> Result<ExitCode> {
         return real_helm::hand_over(flag);
     }
     args.install.check(globals.helm()?)?;
-    ensure!(args.output.post_renderer.as_deref().is_none_or(str::is_empty), "--post-renderer is not supported");
+    let post_renderer = args.output.post_renderer.as_deref().filter(|name| !name.is_empty());
+    let mut post_renderer = match post_renderer
+        .map(|name| PostRenderer::find(name, &args.output.post_renderer_args, globals))
+        .transpose()?
+    {
+        Some(Found::NeedsHelm) => return real_helm::hand_over("a post-renderer that is not a program"),
+        Some(Found::Program(program)) => Some(program),
+        None => None,
+    };
 
     // The process is about to end, which frees memory much faster than dropping does.
     let mut settings = ManuallyDrop::new(args.chart.load(globals)?);
     let selection = args.selection.apply(&mut settings.options);
     let mut release = ManuallyDrop::new(settings.release()?);
-    let rendered = ManuallyDrop::new(release.render().map_err(|error| {
+    let mut rendered = ManuallyDrop::new(release.render().map_err(|error| {
         // Helm goes on to print its empty list of manifests.
         let got_to_templates = matches!(error, Error::Template(_) | Error::KubeVersion { .. });
         if got_to_templates && globals.debug() && selection.show_only.is_empty() {
@@ -59,8 +70,17 @@ pub fn run(args: Args, globals: &Globals) -> Result<ExitCode> {
         settings.diagnosed(error, globals)
     })?);
 
+    if let Some(post_renderer) = &mut post_renderer {
+        post_renderer.before_sorting(&mut rendered)?;
+    }
     match rendered.manifests() {
-        Ok(manifests) => args.output.emit(&manifests, &selection, &settings).map(|()| ExitCode::SUCCESS),
+        Ok(mut manifests) => {
+            if let Some(post_renderer) = &mut post_renderer {
+                let is_printed = args.output.output_dir.as_deref().is_none_or(str::is_empty);
+                post_renderer.after_sorting(&mut manifests, is_printed)?;
+            }
+            args.output.emit(&manifests, &selection, &settings).map(|()| ExitCode::SUCCESS)
+        }
         Err(error) if globals.debug() => {
             // What is wrong with the output matters more than whether it could be shown.
             let _ = args.output.emit(&rendered.unchecked(), &selection, &settings);

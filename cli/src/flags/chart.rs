@@ -10,7 +10,7 @@ use crate::{diagnosis, output};
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct ChartArgs {
-    /// The release's name, which may be left out, and the chart's folder or archive
+    /// The release's name, which may be left out, and the chart: a folder, an archive, REPOSITORY/NAME or an address
     #[arg(value_name = "[NAME] CHART", required = true)]
     words: Vec<String>,
     /// A template that gives the release's name
@@ -22,6 +22,9 @@ pub struct ChartArgs {
     /// Do not check values against values.schema.json
     #[arg(long)]
     skip_schema_validation: bool,
+    /// Fetch the dependencies first if any is missing
+    #[arg(long)]
+    dependency_update: bool,
     #[command(flatten)]
     values: ValueFlags,
     #[command(flatten)]
@@ -59,7 +62,7 @@ impl ChartArgs {
             }
             (words, _) => bail!("expected a name and a chart, but got {} arguments: {}", words.len(), words.join(", ")),
         };
-        let chart = self.repository.find_chart(chart, globals, &load_options)?;
+        let chart = self.repository.find_chart(chart, self.dependency_update, globals, &load_options)?;
         output::warn(chart.warnings());
         Ok(ChartSettings { chart, values: self.values.read(load_options.helm)?, options })
     }

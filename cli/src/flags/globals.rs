@@ -1,9 +1,11 @@
 //! Helm's global flags, which every command accepts at any position.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use whelm_helm::HelmVersion;
+use whelm_helm::{HelmVersion, LoadOptions};
+use whelm_repo::Locations;
 
 use super::parse_switch;
 use crate::namespace::{self, setting};
@@ -35,12 +37,15 @@ pub struct Globals {
     pub registry_config: Option<PathBuf>,
     /// The file of chart repositories
     #[arg(long, global = true, value_name = "FILE")]
-    pub repository_config: Option<PathBuf>,
+    repository_config: Option<PathBuf>,
     /// The folder of cached repository indexes
     #[arg(long, global = true, value_name = "DIR")]
-    pub repository_cache: Option<PathBuf>,
+    repository_cache: Option<PathBuf>,
+    /// The folder of cached chart archives
+    #[arg(long, global = true, value_name = "DIR")]
+    content_cache: Option<PathBuf>,
     #[command(flatten)]
-    ignored: Ignored,
+    _ignored: Ignored,
 }
 
 impl Globals {
@@ -48,9 +53,27 @@ impl Globals {
     pub fn helm(&self) -> Result<HelmVersion> {
         let chosen = self.helm_version.clone().or_else(|| setting("WHELM_HELM_VERSION"));
         let helm = chosen.map_or(Ok(HelmVersion::DEFAULT), |version| version.parse())?;
-        let is_known = helm.behaviours().has_helm_4_flags || self.ignored.content_cache.is_none();
+        let is_known = helm.behaviours().has_helm_4_flags || self.content_cache.is_none();
         ensure!(is_known, "Helm {helm} has no flag --content-cache");
         Ok(helm)
+    }
+
+    /// How to load charts for that Helm, with the usual limits.
+    pub fn load_options(&self) -> Result<LoadOptions> {
+        let fetch = Arc::new(|url: &str| whelm_repo::download(url).map_err(|error| error.to_string()));
+        Ok(LoadOptions { helm: self.helm()?, fetch: Some(fetch), ..LoadOptions::default() })
+    }
+
+    /// Where Helm's configuration and caches are.
+    pub fn locations(&self) -> Locations {
+        let usual = Locations::from_env();
+        Locations {
+            repository_config: self.repository_config.clone().unwrap_or(usual.repository_config),
+            repository_cache: self.repository_cache.clone().unwrap_or(usual.repository_cache),
+            content_cache: self.content_cache.clone().unwrap_or(usual.content_cache),
+            registry_config: self.registry_config.clone().unwrap_or(usual.registry_config),
+            ..usual
+        }
     }
 
     /// The release's namespace.
@@ -94,8 +117,6 @@ struct Ignored {
     kube_tls_server_name: Option<String>,
     #[arg(long, global = true, hide = true)]
     kube_token: Option<String>,
-    #[arg(long, global = true, hide = true)]
-    content_cache: Option<String>,
     #[arg(long, global = true, hide = true)]
     vmodule: Option<String>,
     #[arg(long, global = true, hide = true)]

@@ -33,7 +33,7 @@ impl LimitFlags {
 
     /// How to load charts.
     pub fn load_options(&self, globals: &Globals) -> anyhow::Result<LoadOptions> {
-        Ok(LoadOptions { helm: globals.helm()?, archive_size: self.max_archive_size.saturating_mul(MIB), fetch: None })
+        Ok(LoadOptions { archive_size: self.max_archive_size.saturating_mul(MIB), ..globals.load_options()? })
     }
 }
 

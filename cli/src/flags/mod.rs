@@ -1,6 +1,7 @@
 //! Groups of flags that several commands share. Each turns into validated settings in one step.
 
 mod chart;
+mod connection;
 mod globals;
 mod install;
 mod limits;
@@ -11,11 +12,12 @@ mod values;
 
 use anyhow::{Result, bail};
 pub use chart::{ChartArgs, ChartSettings};
+pub use connection::{CertificateFlags, ConnectionFlags, SignatureFlags};
 pub use globals::Globals;
 pub use install::InstallFlags;
 pub use limits::{LimitFlags, limit_advice};
 pub use release::ReleaseFlags;
-pub use repository::RepositoryFlags;
+pub use repository::{ANY_VERSION, RepositoryFlags};
 pub use selection::SelectionFlags;
 pub use values::{ValueFlags, read_input};
 

@@ -12,7 +12,7 @@ use crate::output;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Values (applied in this order)", about = None, long_about = None)]
 pub struct ValueFlags {
-    /// A YAML file of values, or - for standard input
+    /// A YAML file of values, its URL, or - for standard input
     #[arg(short = 'f', long = "values", value_name = "FILE")]
     files: Vec<String>,
     /// Set values from JSON: key={"a":1},other=[2]
@@ -36,8 +36,12 @@ impl ValueFlags {
     /// Reads and parses every file that the flags name.
     pub fn read(self, helm: HelmVersion) -> Result<UserValues> {
         let mut files = Vec::new();
-        for name in comma_separated("--values", &self.files)? {
-            let file = ValuesFile::parse(&name, read_values_source(&name, helm)?, helm)?;
+        let names = comma_separated("--values", &self.files)?;
+        // A real Helm can take over only while standard input is unread.
+        let set_file_sources = self.set_file.iter().flat_map(|argument| argument.split([',', '=']));
+        names.iter().map(String::as_str).chain(set_file_sources).try_for_each(whelm_repo::require_own_scheme)?;
+        for name in names {
+            let file = ValuesFile::parse(shown(&name), read_values_source(&name, helm)?, helm)?;
             output::warn(file.warning());
             files.push(file);
         }
@@ -48,14 +52,19 @@ impl ValueFlags {
     }
 }
 
+/// A file's name, or an address without its secrets.
+fn shown(name: &str) -> String {
+    if name.contains("://") { whelm_repo::redact(name) } else { name.to_owned() }
+}
+
 /// The bytes that `--values` or `--set-file` names. Helm takes the name for a URL first.
 fn read_values_source(name: &str, helm: HelmVersion) -> Result<Vec<u8>> {
     match Url::parse(name.as_bytes(), helm.behaviours().functions.url_hosts) {
-        Ok(url) if matches!(&url.scheme[..], b"http" | b"https" | b"oci") => {
-            bail!("values from a URL are not supported")
-        }
+        Ok(url) if matches!(&url.scheme[..], b"http" | b"https" | b"oci") => Ok(whelm_repo::download(name)?),
         Ok(_) => read_input(name),
-        Err(_) => bail!("{name}: Helm reads file names as URLs, and this is not one; rename it without % or :"),
+        Err(_) => {
+            bail!("{}: Helm reads file names as URLs, and this is not one; rename it without % or :", shown(name))
+        }
     }
 }
 
