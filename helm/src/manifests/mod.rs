@@ -10,7 +10,7 @@ use std::ops::Range;
 use whelm_yaml::Document;
 
 pub use print::Selection;
-pub(crate) use split::separator_lines;
+pub(crate) use split::{documents as documents_of, separator_lines};
 
 use crate::{Behaviours, Error, InvalidOutput, Result};
 use head::Head;

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use crate::Splitter;
 
 /// The documents of `text`. Any line that starts with `---` cuts, whatever follows and even inside a scalar.
-pub(super) fn documents(text: &[u8], splitter: Splitter) -> Vec<Range<usize>> {
+pub(crate) fn documents(text: &[u8], splitter: Splitter) -> Vec<Range<usize>> {
     let is_space = |byte: &&u8| byte.is_ascii_whitespace();
     let keeps_all = splitter == Splitter::KeepsAllSpace;
     let end = if splitter == Splitter::Trims { trim_end(text).len() } else { text.len() };

@@ -12,7 +12,8 @@ use bstr::ByteSlice;
 use whelm_yaml::{Document, Kind, Scalar};
 
 use self::tree::{Item, Tree};
-use crate::{Error, Rendered, RenderedFile, Result};
+use crate::manifests::documents_of;
+use crate::{Error, Rendered, RenderedFile, Result, Splitter};
 
 const MARK: &str = "postrenderer.helm.sh/postrender-filename";
 const SEPARATOR: &[u8] = b"---\n";
@@ -21,16 +22,23 @@ impl Rendered {
     /// The stream that Helm 4 gives a post-renderer.
     pub fn merged(&self) -> Result<Vec<u8>> {
         let mut documents = Vec::new();
-        for file in &self.templates {
-            let marked = each_object(&file.text, |tree| {
+        for RenderedFile { name, text } in &self.templates {
+            let mut mark = |tree: &mut Tree| {
                 tree.root.remove_empty_annotations();
                 let annotations = tree.root.get_or_add("metadata").and_then(|found| found.get_or_add("annotations"));
                 let mark = annotations.and_then(|found| found.get_or_add(MARK));
-                *mark.ok_or("metadata and its annotations must be maps")? = Item::quoted(&file.name);
+                *mark.ok_or("metadata and its annotations must be maps")? = Item::quoted(name);
                 documents.push(tree.write());
                 Ok(())
-            });
-            marked.map_err(|cause| Error::Usage(format!("error merging manifests: parsing {}: {cause}", file.name)))?;
+            };
+            let marked = match self.behaviours.splitter {
+                Splitter::Trims => each_object(&with_separators_unglued(text), &mut mark),
+                // From Helm 4.2 on, the usual cutting comes first.
+                splitter => {
+                    documents_of(text, splitter).into_iter().try_for_each(|at| each_object(&text[at], &mut mark))
+                }
+            };
+            marked.map_err(|cause| Error::Usage(format!("error merging manifests: parsing {name}: {cause}")))?;
         }
         Ok(documents.join(SEPARATOR))
     }
@@ -63,6 +71,15 @@ impl Item<'_> {
         }
         self.remove_if_empty("metadata");
     }
+}
+
+/// Breaks the line in `---kind: X`, which a `{{-` after a separator leaves.
+fn with_separators_unglued(text: &[u8]) -> Vec<u8> {
+    let parts = text.lines_with_terminator().flat_map(|line| match line.strip_prefix(b"---") {
+        Some(rest @ [next, ..]) if !next.is_ascii_whitespace() => [SEPARATOR, rest],
+        _ => [line, b""],
+    });
+    parts.flatten().copied().collect()
 }
 
 /// Visits each object in `text`. A `List` that stands alone gives its items.
@@ -99,7 +116,11 @@ fn pieces(text: &[u8]) -> Result<Vec<(usize, &[u8])>, String> {
     for (number, line) in text.lines_with_terminator().enumerate() {
         if let Some(rest) = line.strip_prefix(b"---").filter(|_| at > start && line.ends_with(b"\n")) {
             if !matches!(rest.trim_ascii(), [] | [b'#', ..]) {
-                return Err(format!("line {}: invalid document separator: {}", number + 1, line.trim_ascii().as_bstr()));
+                return Err(format!(
+                    "line {}: invalid document separator: {}",
+                    number + 1,
+                    line.trim_ascii().as_bstr()
+                ));
             }
             pieces.push((first_line, &text[start..at]));
             (first_line, start) = (number + 1, at + line.len());

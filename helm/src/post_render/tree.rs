@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use whelm_yaml::{Emitter, Kind, Layout, Node, Style};
+use whelm_yaml::{Emitter, Kind, Layout, Node, Scalar, Style, resolve_plain};
 
 use super::comments::{Collector, Comments, Place};
 
@@ -85,6 +85,8 @@ impl<'a> Item<'a> {
         }
         collector.into_iter().for_each(Collector::leave);
         let (kind, style, anchor, tag) = (node.kind(), node.style(), node.anchor(), node.tag());
+        // go-yaml spells out the tag of a merge key.
+        let tag = tag.or(node.is_merge_key().then_some("!!merge"));
         Ok(Self { kind, style, anchor, tag, text: node.bytes(), entries })
     }
 
@@ -101,6 +103,11 @@ impl<'a> Item<'a> {
         self.kind == Kind::Mapping
     }
 
+    fn is_empty(&self) -> bool {
+        let is_null = self.style == Style::Plain && resolve_plain(&self.text) == Some(Scalar::Null);
+        if self.kind == Kind::Scalar { is_null } else { self.kind != Kind::Alias && self.entries.is_empty() }
+    }
+
     fn position(&self, key: &str) -> Option<usize> {
         self.entries.iter().position(|entry| entry.key.as_ref().is_some_and(|own| *own.text == *key.as_bytes()))
     }
@@ -114,7 +121,7 @@ impl<'a> Item<'a> {
     }
 
     pub fn remove_if_empty(&mut self, key: &str) {
-        if self.get(key).is_some_and(|value| value.entries.is_empty() && value.kind != Kind::Alias) {
+        if self.get(key).is_some_and(|value| value.is_empty()) {
             self.remove(key);
         }
     }
