@@ -6,6 +6,8 @@ pub(super) struct Loop {
     items: Items,
     position: usize,
     len: usize,
+    /// The slots of its dot and of its variable, if it has one.
+    pub holders: (usize, Option<usize>),
 }
 
 enum Items {
@@ -22,7 +24,7 @@ impl Loop {
             if wants_keys {
                 return Err(Error::failed(format_args!("can't use {bound} to iterate over more than one variable")));
             }
-            Ok(Self { items: Items::Numbers(convert), position: 0, len: bound.try_into().unwrap_or(0) })
+            Ok(Self::new(Items::Numbers(convert), bound.try_into().unwrap_or(0)))
         };
         let (len, items) = match value {
             Value::Nil | Value::NoValue => (0, Items::Entries(Vec::new())),
@@ -39,7 +41,24 @@ impl Loop {
                 return Self::over(inner.ok_or_else(unfit)?, wants_keys);
             }
         };
-        Ok(Self { items, position: 0, len })
+        Ok(Self::new(items, len))
+    }
+
+    fn new(items: Items, len: usize) -> Self {
+        Self { items, position: 0, len, holders: (0, None) }
+    }
+
+    /// In Go the dot and the variable refer to a place in a `[]string`, so they change when it is sorted in place.
+    pub fn follow_element(&self, slots: &mut [Value]) {
+        let Items::List(list) = &self.items else { return };
+        let (Some(Value::Str(element)), (dot, variable)) = (list.get(self.position.wrapping_sub(1)), self.holders)
+        else {
+            return;
+        };
+        let former = std::mem::replace(&mut slots[dot], Value::from(&element));
+        if let Some(variable) = variable.filter(|&variable| slots[variable].as_str() == former.as_str()) {
+            slots[variable] = element.into();
+        }
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::Executor;
 use super::loops::Loop;
 use crate::namespace::File;
 use crate::template::{Address, Mistake, NO_SLOT, Op, Routine, Slot};
-use crate::{Activity, Error, Frame, Result, Template, Value, fmt};
+use crate::{Activity, Error, Frame, ListType, Result, Template, Value, fmt};
 
 /// A routine that is running.
 pub(super) struct Running<'t> {
@@ -109,7 +109,12 @@ impl Executor<'_> {
                 self.stack.push(if ends_command { opened(value) } else { value });
             }
             Op::Store(slot) => self.slots[running.slot(slot)] = self.top().clone(),
-            Op::Call(operands, function) => self.call(function, operands)?,
+            Op::Call(operands, function) => {
+                self.call(function, operands)?;
+                if self.top().as_list().is_some_and(|list| list.list_type() == ListType::STRINGS) {
+                    self.loops.last().into_iter().for_each(|innermost| innermost.follow_element(&mut self.slots));
+                }
+            }
             Op::Method(operands, name) => self.call_method(template.slice(name), operands)?,
             Op::Invoke(name) => {
                 let dot = self.pop();
@@ -129,7 +134,9 @@ impl Executor<'_> {
             }
             Op::Next { dot, key, element } => {
                 self.cx.spend(1)?;
-                let (next_key, next_element) = self.loops.last_mut().map(Loop::advance).unwrap_or_default();
+                let Some(current) = self.loops.last_mut() else { return Ok(None) };
+                current.holders = (running.slot(dot), (element != NO_SLOT).then(|| running.slot(element)));
+                let (next_key, next_element) = current.advance();
                 if key != NO_SLOT {
                     self.slots[running.slot(key)] = next_key;
                 }
