@@ -45,12 +45,12 @@ pub fn descend<T>(step: impl FnOnce() -> T) -> T {
     let depth = DEPTH.get();
     DEPTH.set(depth + 1);
     // Finding the stack's limit is slow the first time, so ordinary input never asks.
-    let result = if depth < 16 { step() } else { with_stack(step) };
+    let result = if depth < 16 { step() } else { stacker::maybe_grow(1 << 20, 8 << 20, step) };
     DEPTH.set(depth);
     result
 }
 
 /// Runs `work` with enough stack left for minijinja's own recursion.
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(4 << 20, 32 << 20, work)
+    stacker::maybe_grow(16 << 20, 32 << 20, work)
 }

@@ -122,7 +122,7 @@ impl<'a> Rewriter<'a> {
         if !self.frames.is_top_level() {
             fail!("`extends` can only stand at the top level");
         }
-        (self.extends, self.composes) = (true, true);
+        (self.extends, self.needs_stack) = (true, true);
         self.push("{%set extending=true%}");
         self.tag("extends", Self::expression, "|find_template(context,false)")
     }
@@ -137,7 +137,7 @@ impl<'a> Rewriter<'a> {
 
     /// Finds the template whose name is in `value`, and puts a context for it in `inner`.
     fn prepare_template(&mut self, ignore_missing: bool, with_context: bool) {
-        self.composes = true;
+        self.needs_stack = true;
         emit!(self, "{{%set template=value|find_template(context,{ignore_missing})%}}{{%set inner=context|");
         if with_context {
             self.push("share(");

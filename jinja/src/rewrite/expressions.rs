@@ -5,13 +5,10 @@
 use minijinja::machinery::Token;
 
 use super::{Rewriter, emit};
-use crate::error::{Error, ErrorKind, Result, fail};
+use crate::error::{ErrorKind, Result, fail};
 use crate::limits;
 use crate::plugins::{self, Kind};
 use crate::python::{literal, repr};
-
-/// minijinja compiles a chain of filters by recursion.
-const MAX_OPERATIONS: usize = 1000;
 
 pub(super) const CONSTANTS: [&str; 6] = ["true", "True", "false", "False", "none", "None"];
 const FOLD: &str = "|constant(context)";
@@ -21,10 +18,8 @@ pub(super) type Rule<'a> = fn(&mut Rewriter<'a>) -> Result<()>;
 impl<'a> Rewriter<'a> {
     /// Starts a filter. The caller adds any arguments and closes the parenthesis.
     fn operation(&mut self, filter: &str) -> Result<()> {
-        self.operations += 1;
-        if self.operations > MAX_OPERATIONS {
-            return Err(Error::limit(format!("an expression chains more than {MAX_OPERATIONS} operations")));
-        }
+        self.height += 1;
+        self.check_chain(self.height)?;
         self.keep_line();
         self.out.extend(["|", filter, "("]);
         Ok(())
@@ -61,25 +56,32 @@ impl<'a> Rewriter<'a> {
 
     /// `or ("if" or ("else" expression)?)*`
     pub(super) fn expression(&mut self) -> Result<()> {
-        let (start, outer_operations) = (self.out.len(), self.operations);
-        limits::nested(|| {
-            self.or()?;
-            while self.tokens.eat_word("if") {
-                self.out.insert(start, '(');
-                self.push(" if ");
-                self.or()?;
-                self.apply("usable")?;
-                self.push(" else ");
-                if self.tokens.eat_word("else") {
-                    self.expression()?
+        self.operand(|this| {
+            let start = this.out.len();
+            this.or()?;
+            while this.tokens.eat_word("if") {
+                this.out.insert(start, '(');
+                this.push(" if ");
+                this.or()?;
+                this.apply("usable")?;
+                this.push(" else ");
+                if this.tokens.eat_word("else") {
+                    this.expression()?
                 } else {
-                    self.push("0|nothing")
+                    this.push("0|nothing")
                 }
-                self.push(")");
+                this.push(")");
             }
-            self.operations = outer_operations;
             Ok(())
         })
+    }
+
+    /// A part that is beside others in the tree, so that their heights do not add up.
+    fn operand(&mut self, rule: Rule<'a>) -> Result<()> {
+        let beside = std::mem::take(&mut self.height);
+        limits::nested(|| rule(self))?;
+        self.height = beside.max(self.height + 1);
+        Ok(())
     }
 
     pub(super) fn or(&mut self) -> Result<()> {
@@ -156,11 +158,9 @@ impl<'a> Rewriter<'a> {
         if self.tokens.sees(0, &Token::Tilde) {
             self.operation("concatenate")?;
             self.push("[");
-            let operations = self.operations;
             while self.tokens.eat(&Token::Tilde) {
-                self.product()?;
+                self.operand(Self::product)?;
                 self.push(",");
-                self.operations = operations;
             }
             emit!(self, "],{})", self.names_read == names_read);
         }

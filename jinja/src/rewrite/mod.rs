@@ -47,6 +47,9 @@ const NEEDS_COPIES: &[&str] = &[
     "import",
 ];
 
+const SHORT_CHAIN: usize = 40;
+const MAX_CHAIN: usize = 1000;
+
 /// A template, ready for minijinja.
 #[derive(Debug)]
 pub struct Rewritten {
@@ -55,8 +58,8 @@ pub struct Rewritten {
     pub assigned: Vec<String>,
     /// Whether it must get its own copy of each variable, as Ansible always gives.
     pub needs_copies: bool,
-    /// Whether it brings in other templates.
-    pub composes: bool,
+    /// Whether minijinja may recurse far: along a long chain, or into other templates.
+    pub needs_stack: bool,
 }
 
 /// Rewrites `body`, which is the end of `source`. `id` keeps its names apart from those of other templates.
@@ -74,18 +77,18 @@ pub fn rewrite(source: &Arc<Source>, body: &str, settings: &Settings, id: usize)
         holes: Vec::new(),
         line: 1,
         serial: 0,
-        operations: 0,
+        height: 0,
         names_read: 0,
         needs_copies,
         last_call: 0..0,
         in_tag_that_prints: false,
         capturing: 0,
         extends: false,
-        composes: false,
+        needs_stack: false,
     };
     rewriter.template().map_err(|error| error.at(source, rewriter.tokens.line()))?;
-    let Rewriter { frames, out, holes, composes, .. } = rewriter;
-    Ok(Rewritten { code: frames.fill(&out, &holes), assigned: frames.assigned(), needs_copies, composes })
+    let Rewriter { frames, out, holes, needs_stack, .. } = rewriter;
+    Ok(Rewritten { code: frames.fill(&out, &holes), assigned: frames.assigned(), needs_copies, needs_stack })
 }
 
 struct Rewriter<'a> {
@@ -99,8 +102,8 @@ struct Rewriter<'a> {
     line: usize,
     /// Numbers the helper variables.
     serial: usize,
-    /// The length of the chain of filters being written.
-    operations: usize,
+    /// The height of the expression being written.
+    height: usize,
     /// An expression is constant if this does not grow while it is read.
     names_read: usize,
     needs_copies: bool,
@@ -110,7 +113,7 @@ struct Rewriter<'a> {
     /// How many enclosing tags collect their output as a value.
     capturing: usize,
     extends: bool,
-    composes: bool,
+    needs_stack: bool,
 }
 
 /// Writes to the rewritten template.
@@ -139,6 +142,15 @@ impl Rewriter<'_> {
         self.holes.push((self.out.len(), kind(self.frames.current)));
     }
 
+    /// minijinja walks chains of filters and of `elif` by recursion.
+    fn check_chain(&mut self, length: usize) -> Result<()> {
+        self.needs_stack |= length > SHORT_CHAIN;
+        if length > MAX_CHAIN {
+            return Err(Error::limit(format!("more than {MAX_CHAIN} operations or branches are chained")));
+        }
+        Ok(())
+    }
+
     fn next_serial(&mut self) -> usize {
         self.serial += 1;
         self.serial
@@ -153,7 +165,7 @@ impl Rewriter<'_> {
 
     /// Starts a tag.
     fn open(&mut self, delimiter: &str, text: &str) {
-        self.operations = 0;
+        self.height = 0;
         self.push(delimiter);
         self.keep_line();
         self.push(text);

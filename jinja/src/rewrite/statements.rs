@@ -28,8 +28,6 @@ const KEYWORDS: &[&str] = &[
     "from",
     "raw",
 ];
-/// minijinja parses `elif` by recursion.
-const MAX_BRANCHES: usize = 1000;
 
 /// The left side of an assignment.
 pub(super) enum Target<'a> {
@@ -120,10 +118,8 @@ impl<'a> Rewriter<'a> {
         self.frames.open_condition();
         let mut keyword = "if";
         for count in 0.. {
+            self.check_chain(count)?;
             keyword = match keyword {
-                _ if count > MAX_BRANCHES => {
-                    return Err(Error::limit(format!("an `if` has more than {MAX_BRANCHES} branches")));
-                }
                 "endif" => break,
                 "else" => {
                     self.push("{%else%}");

@@ -23,9 +23,6 @@ use crate::settings::Settings;
 use crate::variables::Scope;
 use crate::{limits, lock};
 
-/// Above this size, a template may nest or chain enough to need a large stack.
-const SMALL_TEMPLATE_BYTES: usize = 32 << 10;
-
 /// A rewritten template. minijinja knows it by its position in [`Engine::programs`].
 #[derive(Debug)]
 struct Program {
@@ -103,9 +100,9 @@ impl Engine {
             let printed = rendered.state().get_extension::<bridge::Printed>().cloned().unwrap_or_default();
             Ok((rendered.into_output(), printed))
         };
-        let is_shallow = !program.rewritten.composes && body.len() < SMALL_TEMPLATE_BYTES;
         let result = limits::nested(|| {
-            if is_shallow { execute() } else { limits::with_stack(execute) }.map_err(|error| self.explain(&error))
+            let result = if program.rewritten.needs_stack { limits::with_stack(execute) } else { execute() };
+            result.map_err(|error| self.explain(&error))
         });
         let (text, printed) = result?;
         limits::check_text(text.len(), 1)?;
