@@ -39,6 +39,11 @@ impl Case {
         case
     }
 
+    /// Runs `jinja main.j2`, where that file is yet to be added.
+    pub fn jinja() -> Self {
+        Self { args: ["jinja", "main.j2"].map(String::from).into(), ..Self::default() }
+    }
+
     /// Runs a snippet of template, whose output need not be YAML or even text.
     pub fn probe(snippet: &[u8]) -> Self {
         let mut case = Self { is_probe: true, ..Self::chart() };

@@ -15,7 +15,7 @@ mod topic;
 pub use answer::Answer;
 pub use case::{Case, Entry};
 pub use comparison::{Comparison, Verdict, compare};
-pub use program::{Program, helm_version};
+pub use program::{ENVIRONMENT, Program, helm_version};
 pub use replay::replay;
 use samples::{Samples, short_diff};
 pub use topic::{Recorded, Topic, text_or_base64};

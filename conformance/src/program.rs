@@ -13,7 +13,8 @@ use crate::{Answer, Case};
 /// Helm hangs on some templates.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-const ENVIRONMENT: [(&str, &str); 4] =
+/// All that a program gets to see of its surroundings.
+pub const ENVIRONMENT: [(&str, &str); 4] =
     [("PATH", "/usr/bin:/bin"), ("HOME", "/nonexistent"), ("TZ", "UTC"), ("LANG", "C.UTF-8")];
 
 /// A real Helm, or whelm.

@@ -91,6 +91,7 @@ fn read_case(table: &Table) -> Result<Case> {
     let mut case = match table.get("template") {
         Some(snippet) => Case::probe(&bytes(snippet)?),
         None if table.contains_key("args") => Case::default(),
+        None if table.contains_key("jinja") => Case::jinja(),
         None => Case::chart(),
     };
     for (key, item) in table.iter().filter(|(key, _)| *key != "template" && !is_answer_key(key)) {
@@ -99,6 +100,11 @@ fn read_case(table: &Table) -> Result<Case> {
             "stdin" => case.stdin = bytes(item)?,
             "values" => case.add_file("chart/values.yaml", bytes(item)?),
             "helpers" => case.add_file("chart/templates/_helpers.tpl", bytes(item)?),
+            "jinja" => case.add_file("main.j2", bytes(item)?),
+            "vars" => {
+                case.add_file("vars.yml", bytes(item)?);
+                case.args.extend(["-e", "@vars.yml"].map(String::from));
+            }
             "files" => {
                 for (path, entry) in item.as_table_like().context("expected a table of files")?.iter() {
                     add_entry(&mut case, path, entry).with_context(|| path.to_owned())?;

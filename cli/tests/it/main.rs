@@ -1,5 +1,6 @@
 //! Tests of the built program.
 
 mod conform;
+mod jinja;
 mod recorded;
 mod remote;

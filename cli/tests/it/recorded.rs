@@ -11,3 +11,8 @@ fn whelm_as(version: &str) -> Program {
 fn template_gives_what_helm_gave() -> Result<()> {
     replay("helm", |case, version| Some(whelm_as(version).run(case)))
 }
+
+#[test]
+fn jinja_gives_what_ansible_gave() -> Result<()> {
+    replay("ansible", |case, version| Some(whelm_as(version).run(case)))
+}

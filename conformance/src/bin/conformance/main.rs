@@ -1,5 +1,6 @@
-//! Records cases from real Helm, and compares whelm with it on generated ones. See `docs/testing.md`.
+//! Records cases from real Helm and Ansible, and compares whelm with Helm on generated ones. See `docs/testing.md`.
 
+mod ansible;
 mod generate;
 mod record;
 
@@ -7,15 +8,17 @@ use anyhow::Result;
 use clap::Parser;
 
 #[derive(Parser)]
-#[command(about = "Checks whelm against real Helm")]
+#[command(about = "Checks whelm against real Helm and Ansible")]
 enum Command {
     Record(record::Args),
+    RecordAnsible(ansible::Args),
     Generate(generate::Args),
 }
 
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Record(args) => record::run(&args),
+        Command::RecordAnsible(args) => ansible::run(&args),
         Command::Generate(args) => generate::run(&args),
     }
 }

@@ -23,16 +23,20 @@ pub fn run(args: &Args) -> Result<()> {
         given.iter().find(|helm| helm.version == version).with_context(|| format!("name a Helm {version} too"))
     };
     let helms: Vec<_> = HELM_VERSIONS.into_iter().map(find).collect::<Result<_>>()?;
+    fill_in("helm", args.again.as_deref(), |case| ask(&helms, case))
+}
 
+/// Writes what `ask` answers into the tool's cases that have no answer, and into those whose name holds `again`.
+pub fn fill_in(tool: &str, again: Option<&str>, ask: impl Fn(&Case) -> Result<Vec<Answer>> + Sync) -> Result<()> {
     let mut failures = 0;
-    for mut topic in Topic::all("helm")? {
+    for mut topic in Topic::all(tool)? {
         let (topic_name, mut cases) = (topic.name(), topic.cases()?);
-        let is_asked_for = |name| args.again.as_ref().is_some_and(|text| format!("{topic_name}/{name}").contains(text));
+        let is_asked_for = |name| again.is_some_and(|text| format!("{topic_name}/{name}").contains(text));
         cases.retain(|recorded| recorded.answers.is_empty() || is_asked_for(recorded.name.clone()));
         if cases.is_empty() {
             continue;
         }
-        let results: Vec<_> = cases.par_iter().map(|recorded| ask(&helms, &recorded.case)).collect();
+        let results: Vec<_> = cases.par_iter().map(|recorded| ask(&recorded.case)).collect();
         for (recorded, result) in cases.iter().zip(results) {
             match result {
                 Ok(answers) => topic.set_answers(&recorded.name, &answers),

@@ -1,0 +1,1 @@
+default_replicas: 3

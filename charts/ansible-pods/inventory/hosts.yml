@@ -1,0 +1,8 @@
+# Each host stands for one cluster.
+staging:
+  hosts:
+    staging-eu:
+production:
+  hosts:
+    production-eu:
+      domain: shop.example.org
