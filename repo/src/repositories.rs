@@ -13,6 +13,7 @@ use crate::error::{Error, Result, invalid};
 use crate::files;
 use crate::http::{Authorization, Request, Url, redact};
 use crate::index::Index;
+use crate::oci::is_oci;
 use crate::yaml::{self, Fields};
 
 /// An HTTP chart repository.
@@ -107,6 +108,10 @@ impl Client {
         let Repository { name, url, .. } = repository;
         if name.contains('/') {
             return Err(invalid!("repository name ({name}) contains '/', please specify a different name without '/'"));
+        }
+        if is_oci(url) {
+            let advice = invalid!("a registry needs no adding: name its charts as oci://HOST/PATH/CHART");
+            return Err(unreachable_repository(url, advice));
         }
         let _lock = files::lock_beside(&self.locations.repository_config)?;
         let mut file = self.read_repository_file()?;

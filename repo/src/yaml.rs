@@ -2,13 +2,14 @@
 
 use std::fmt::Display;
 
+use whelm_helm::record::Fault;
 use whelm_yaml::{Document, Node, Scalar};
 
-use crate::error::{Result, invalid};
+use crate::error::Result;
 
 /// Parses the first document of the file called `name`.
 pub fn parse(text: &[u8], name: impl Display) -> Result<Document> {
-    Document::first(text).map_err(|error| invalid!("{name}:{}: {}", error.line(), error.kind()))
+    Document::first(text).map_err(|error| Fault::from(error).in_file(name.to_string().as_ref(), text).into())
 }
 
 /// A mapping read as a struct, whose field names match in any case.

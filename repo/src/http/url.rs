@@ -145,22 +145,28 @@ fn is_http(text: &str) -> bool {
 
 /// An address as it may be shown, with `xxxxx` for its `user:password` and for its query.
 pub fn redact(address: &str) -> String {
-    let (address, query) = address.split_once('?').map_or((address, ""), |(before, _)| (before, "?xxxxx"));
-    let (scheme, rest) = address.split_once("://").unwrap_or(("", address));
+    let Some((scheme, rest)) = address.split_once("://") else { return without_query(address) };
     // A password with an unescaped slash makes the address invalid, and must not show in the complaint.
-    let has_valid_port = |host: &str| host.rsplit_once(':').is_none_or(|(_, port)| port.parse::<u16>().is_ok());
-    let authority = rest.split('/').next().unwrap_or(rest);
-    let searched = if has_valid_port(authority) { authority } else { rest };
-    match searched.rfind('@').filter(|_| !scheme.is_empty()) {
-        Some(at) => format!("{scheme}://xxxxx{}{query}", &rest[at..]),
-        None => format!("{address}{query}"),
+    let authority = authority_in(rest);
+    let host = authority.rsplit('@').next().unwrap_or(authority);
+    let has_valid_port = host.rsplit_once(':').is_none_or(|(_, port)| port.parse::<u16>().is_ok());
+    match if has_valid_port { authority } else { rest }.rfind('@') {
+        Some(at) => format!("{scheme}://xxxxx{}", without_query(&rest[at..])),
+        None => without_query(address),
     }
+}
+
+fn without_query(address: &str) -> String {
+    address.split_once('?').map_or(address.to_owned(), |(before, _)| format!("{before}?xxxxx"))
+}
+
+fn authority_in(after_scheme: &str) -> &str {
+    after_scheme.split(['/', '?', '#']).next().unwrap_or(after_scheme)
 }
 
 fn split_user_info(text: &str) -> (Option<&str>, String) {
     let (scheme, rest) = text.split_once("://").unwrap_or(("", text));
-    let authority = rest.split(['/', '?', '#']).next().unwrap_or(rest);
-    match authority.rfind('@') {
+    match authority_in(rest).rfind('@') {
         Some(at) => (Some(&rest[..at]), format!("{scheme}://{}", &rest[at + 1..])),
         None => (None, text.to_owned()),
     }
@@ -228,7 +234,8 @@ mod tests {
         assert_eq!(url("https://me:secret@h/a?token=secret").to_string(), "https://h/a");
         assert_eq!(redact("https://me:secret@h:1/a?token=secret"), "https://xxxxx@h:1/a?xxxxx");
         assert_eq!(redact("oci://h:1/a@sha256:00"), "oci://h:1/a@sha256:00");
-        let complaint = Url::parse("https://me:sec/ret@h/a").err().unwrap().to_string();
-        assert_eq!(complaint, "invalid URL: https://xxxxx@h/a");
+        for unescaped in ["https://me:sec/ret@h/a", "https://me:sec?ret@h/a", "https://me:sec#ret@h/a"] {
+            assert_eq!(Url::parse(unescaped).err().unwrap().to_string(), "invalid URL: https://xxxxx@h/a");
+        }
     }
 }

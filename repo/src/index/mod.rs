@@ -241,6 +241,6 @@ annotations:
     fn what_is_no_index_is_named() {
         assert_eq!(chosen("", ""), "index.yaml: empty index.yaml file");
         assert_eq!(chosen("<html>Sign in</html>", ""), "index.yaml: no API version specified");
-        assert!(chosen("apiVersion: v1\nentries:\n  app:\n  - [\n", "").starts_with("index.yaml:5: "));
+        assert!(chosen("apiVersion: v1\nentries:\n  app:\n  - [\n", "").starts_with("index.yaml:5:"));
     }
 }

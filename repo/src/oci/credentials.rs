@@ -48,7 +48,8 @@ pub struct CredentialFile {
 impl CredentialFile {
     pub fn read(path: &Path) -> Result<Self> {
         let bytes = files::read_if_present(path)?.unwrap_or_default();
-        let content = match serde_json::from_slice(&bytes) {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let content = match serde_json::from_slice(bytes) {
             _ if bytes.trim_ascii().is_empty() => Map::new(),
             Ok(Value::Object(content)) => content,
             Ok(_) => return Err(invalid!("{} is not a JSON object", path.display())),

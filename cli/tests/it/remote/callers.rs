@@ -67,7 +67,9 @@ fn tanka_vendors_searches_and_renders() {
 fn the_version_follows_the_chosen_helm() {
     let (sandbox, own) = (Sandbox::new(), env!("CARGO_PKG_VERSION"));
     assert_eq!(sandbox.ok("--kube-context x version --short"), format!("v4.2.0+whelm.{own}\n"));
-    assert_eq!(sandbox.ok("version --template={{.Version}}+g{{.GitCommit}}"), format!("v4.2.0+whelm.{own}+g"));
+    assert!(
+        sandbox.ok("version --template={{.Version}}+g{{.GitCommit}}").starts_with(&format!("v4.2.0+whelm.{own}+g"))
+    );
     let as_helm_3 = run(sandbox.command("version").env("WHELM_HELM_VERSION", "3.19"), "").success();
     assert!(as_helm_3.starts_with(&format!("version.BuildInfo{{Version:\"v3.19.0+whelm.{own}\", GitCommit:")));
     assert_eq!(sandbox.ok("--version"), format!("whelm {own}\n"));

@@ -103,3 +103,18 @@ fn post_renderers_are_programs_in_helm_3_and_plugins_in_helm_4() {
     sandbox.fails(as_helm_3, "error while running post render");
     sandbox.fails("template app --post-renderer data/plugins/swap/run", "Helm 4 takes a plugin's name");
 }
+
+/// The files beside the template hold what each Helm printed with `cat` for a post-renderer.
+#[test]
+fn yaml_is_rewritten_around_a_plugin_as_in_helm_4() {
+    let sandbox = Sandbox::new();
+    sandbox.chart("app", "1.0.0", "");
+    sandbox.write("app/templates/a.yaml", include_str!("post_rendering/template.yaml"));
+    let manifest = "{name: cat, type: postrenderer/v1, runtime: subprocess, runtimeConfig: {platformCommand: [
+        {command: wrong}, {command: cat, os: linux}, {command: cat, os: darwin}, {command: wrong, os: windows}]}}";
+    sandbox.write("data/plugins/cat/plugin.yaml", manifest);
+    script(&sandbox, "bin/cat", "exec cat");
+    let printed = |helm| sandbox.ok(&format!("template app --post-renderer cat --helm-version {helm}"));
+    assert_eq!(printed("4.2.0"), include_str!("post_rendering/helm-4.2.0.yaml"));
+    assert_eq!(printed("4.1.3"), include_str!("post_rendering/helm-4.1.3.yaml"));
+}
