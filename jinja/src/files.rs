@@ -15,7 +15,7 @@ pub fn read_source(path: &Path) -> Result<Arc<Source>> {
 /// The text of an inventory or of a file of variables, which must be UTF-8.
 pub fn read_data(path: &Path) -> Result<Arc<Source>> {
     let source = read_source(path)?;
-    match source.text.find(|c| codecs::stray_byte(c).is_some()) {
+    match codecs::find_stray_byte(&source.text) {
         Some(offset) => Err(Error::new(format!("{} is not UTF-8", source.name)).or_at_offset(&source, offset)),
         None => Ok(source),
     }

@@ -45,7 +45,7 @@ pub fn descend<T>(step: impl FnOnce() -> T) -> T {
     let depth = DEPTH.get();
     DEPTH.set(depth + 1);
     // Finding the stack's limit is slow the first time, so ordinary input never asks.
-    let result = if depth < 16 { step() } else { stacker::maybe_grow(1 << 20, 8 << 20, step) };
+    let result = if depth < 32 { step() } else { stacker::maybe_grow(1 << 20, 8 << 20, step) };
     DEPTH.set(depth);
     result
 }

@@ -11,6 +11,9 @@ use crate::{filters, predicates};
 /// Filters whose text a variable never turns back into data. Ansible knows them by their short names only.
 const KEEP_TEXT: [&str; 5] = ["string", "to_json", "to_nice_json", "to_yaml", "to_nice_yaml"];
 
+/// So frequent that rewritten templates call them by their own names.
+pub const COMMON: [(Kind, &str); 2] = [(Kind::Filter, "default"), (Kind::Test, "defined")];
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Filter,
@@ -54,7 +57,7 @@ type Index = HashMap<&'static str, Function>;
 
 fn index(kind: Kind) -> &'static Index {
     fn build(tables: &[Table]) -> Index {
-        tables.iter().copied().flatten().copied().collect()
+        tables.concat().into_iter().collect()
     }
     static FILTERS: LazyLock<Index> = LazyLock::new(|| build(filters::TABLES));
     static TESTS: LazyLock<Index> = LazyLock::new(|| build(predicates::TABLES));

@@ -156,7 +156,7 @@ impl Dumper {
 
     fn scalar(&mut self, value: &Value) -> Result<()> {
         let (tag, text, style) = match value {
-            Value::Str(text) if text.is_markup() || text.contains(|c| codecs::stray_byte(c).is_some()) => {
+            Value::Str(text) if text.is_markup() || codecs::find_stray_byte(text).is_some() => {
                 fail!("YAML cannot hold escaped HTML, or bytes that are not UTF-8");
             }
             Value::Str(text) => {

@@ -11,8 +11,15 @@ pub fn stray_byte(c: char) -> Option<u8> {
     u8::try_from(u32::from(c).checked_sub(STRAY_BYTES)?).ok().filter(|byte| !byte.is_ascii())
 }
 
+pub fn find_stray_byte(text: &str) -> Option<usize> {
+    if text.is_ascii() { None } else { text.find(|c| stray_byte(c).is_some()) }
+}
+
 /// Decodes UTF-8 so that [`to_bytes`] gives back the same bytes, valid or not.
 pub fn from_bytes(bytes: &[u8]) -> String {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.to_owned();
+    }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());

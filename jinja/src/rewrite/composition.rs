@@ -124,7 +124,7 @@ impl<'a> Rewriter<'a> {
         }
         (self.extends, self.needs_stack) = (true, true);
         self.push("{%set extending=true%}");
-        self.tag("extends", Self::expression, "|find_template(context,false)")
+        self.tag("extends ", Self::expression, "|find_template(context,false)")
     }
 
     /// Whether `with context` or `without context` comes next.
@@ -199,7 +199,7 @@ impl<'a> Rewriter<'a> {
         };
         self.load_module(with_context);
         for (name, alias) in names {
-            self.assign(&Target::Name(alias), &format!("value|attribute('{name}')"), Binding::Statement);
+            self.assign(&Target::Name(alias), &format!("value|get('{name}')"), Binding::Statement);
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Expressions, one function for each level of Jinja2's grammar.
 //!
-//! Below `and`, each level writes an operand followed by filters, so the next level up only has to append its own.
+//! Each level writes an operand followed by filters, so the next level up only has to append its own.
 
 use minijinja::machinery::Token;
 
@@ -16,7 +16,7 @@ const FOLD: &str = "|constant(context)";
 pub(super) type Rule<'a> = fn(&mut Rewriter<'a>) -> Result<()>;
 
 impl<'a> Rewriter<'a> {
-    /// Starts a filter. The caller adds any arguments and closes the parenthesis.
+    /// Starts a filter. The caller adds any arguments, and closes it.
     fn operation(&mut self, filter: &str) -> Result<()> {
         self.height += 1;
         self.check_chain(self.height)?;
@@ -25,13 +25,30 @@ impl<'a> Rewriter<'a> {
         Ok(())
     }
 
+    /// Ends a filter. minijinja's parser is the slowest stage, so it gets no token that it does not need.
+    fn close(&mut self) {
+        if self.out.ends_with(',') {
+            self.out.pop();
+        }
+        if self.out.ends_with('(') { _ = self.out.pop() } else { self.out.push(')') }
+    }
+
     fn apply(&mut self, filter: &str) -> Result<()> {
-        self.operation(filter).map(|()| self.push(")"))
+        self.operation(filter).map(|()| self.close())
+    }
+
+    /// Makes sure that what was just written can be tested for truth.
+    pub(super) fn condition(&mut self) -> Result<()> {
+        if self.out.ends_with("|defined") || self.out.ends_with("|negate") { Ok(()) } else { self.apply("usable") }
     }
 
     /// Marks what was just written as constant, if no name was read since `names_read` and the template could tell.
     fn fold(&mut self, names_read: usize) {
-        if self.needs_copies && self.names_read == names_read && self.out.ends_with(')') && !self.out.ends_with(FOLD) {
+        if self.needs_copies
+            && self.names_read == names_read
+            && (self.out.ends_with(')') || self.out.ends_with("|tuple"))
+            && !self.out.ends_with(FOLD)
+        {
             self.push(FOLD);
         }
     }
@@ -63,7 +80,7 @@ impl<'a> Rewriter<'a> {
                 this.out.insert(start, '(');
                 this.push(" if ");
                 this.or()?;
-                this.apply("usable")?;
+                this.condition()?;
                 this.push(" else ");
                 if this.tokens.eat_word("else") {
                     this.expression()?
@@ -89,12 +106,18 @@ impl<'a> Rewriter<'a> {
     }
 
     fn short_circuit(&mut self, word: &str, operand: Rule<'a>) -> Result<()> {
+        let start = self.out.len();
         operand(self)?;
+        if !self.tokens.sees(0, &Token::Ident(word)) {
+            return Ok(());
+        }
+        self.out.insert(start, '(');
         while self.tokens.eat_word(word) {
-            self.apply("usable")?;
+            self.condition()?;
             self.out.extend([" ", word, " "]);
             operand(self)?;
         }
+        self.push(")");
         Ok(())
     }
 
@@ -118,7 +141,9 @@ impl<'a> Rewriter<'a> {
             self.sum()?;
             self.push(",");
         }
-        self.push(if is_first { "" } else { ")" });
+        if !is_first {
+            self.close();
+        }
         Ok(())
     }
 
@@ -218,15 +243,25 @@ impl<'a> Rewriter<'a> {
                     self.primary()?;
                     self.push(")");
                 } else {
-                    let name = self.tokens.name()?;
-                    self.operation("attribute")?;
-                    self.out.extend(["'", name, "')"]);
+                    self.attributes()?;
                 }
             } else if self.tokens.eat(&Token::BracketOpen) {
                 self.subscript()?;
             } else if self.tokens.sees(0, &Token::ParenOpen) {
                 self.call()?;
             } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// `name ("." name)*`
+    fn attributes(&mut self) -> Result<()> {
+        self.operation("get")?;
+        loop {
+            self.out.extend(["'", self.tokens.name()?, "',"]);
+            if !matches!(self.tokens.peek(1), Some(Token::Ident(_))) || !self.tokens.eat(&Token::Dot) {
+                self.close();
                 return Ok(());
             }
         }
@@ -277,11 +312,9 @@ impl<'a> Rewriter<'a> {
         if self.tokens.eat(&Token::ParenOpen) {
             self.separated(&Token::ParenClose, |this| {
                 let closing = if this.tokens.eat(&Token::Mul) {
-                    this.push("(");
-                    ")|spread,"
+                    "|spread,"
                 } else if this.tokens.eat(&Token::Pow) {
-                    this.push("(");
-                    ")|spread_keywords,"
+                    "|spread_keywords,"
                 } else if this.tokens.sees(1, &Token::Assign) {
                     after_keyword = true;
                     emit!(this, "'{}'|keyword(", this.tokens.name()?);
@@ -295,7 +328,7 @@ impl<'a> Rewriter<'a> {
                 this.expression().map(|()| this.push(closing))
             })?;
         }
-        self.push(")");
+        self.close();
         Ok(())
     }
 
@@ -310,6 +343,9 @@ impl<'a> Rewriter<'a> {
             && error.kind() != ErrorKind::Unsupported
         {
             return Err(error);
+        }
+        if plugins::COMMON.contains(&(kind, &name)) {
+            return self.operation(&name);
         }
         self.operation(operation)?;
         self.out.extend(["'", &name, "',"]);
@@ -335,7 +371,7 @@ impl<'a> Rewriter<'a> {
         let negated = self.tokens.eat_word("not");
         self.plugin(Kind::Test, "test")?;
         match self.tokens.peek(0) {
-            Some(Token::Ident("else" | "or" | "and")) => self.push(")"),
+            Some(Token::Ident("else" | "or" | "and")) => self.close(),
             Some(Token::Ident("is")) => fail!("tests cannot be chained with `is`"),
             Some(
                 Token::Ident(_)
@@ -382,7 +418,7 @@ impl<'a> Rewriter<'a> {
             }
             _ => {
                 self.frames.load(name, self.tokens.line());
-                self.push(&self.frames.local(name));
+                self.out.extend([&self.frames.prefix, name]);
             }
         }
         Ok(())
@@ -414,9 +450,7 @@ impl<'a> Rewriter<'a> {
             self.push("[]");
             self.apply("tuple")
         } else if self.tokens.eat(&Token::ParenOpen) {
-            self.push("(");
             self.tuple(Self::expression)?;
-            self.push(")");
             self.tokens.expect(&Token::ParenClose)
         } else if self.tokens.eat(&Token::BracketOpen) {
             self.push("[");

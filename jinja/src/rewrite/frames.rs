@@ -51,7 +51,8 @@ struct Frame<'a> {
 pub struct Frames<'a> {
     frames: Vec<Frame<'a>>,
     pub current: usize,
-    prefix: String,
+    /// What every name starts with in the rewritten template.
+    pub prefix: String,
 }
 
 impl<'a> Frames<'a> {
@@ -70,7 +71,7 @@ impl<'a> Frames<'a> {
     }
 
     pub fn leave(&mut self, outer: usize) {
-        let mentioned = self.frame().mentioned.clone();
+        let mentioned: Vec<_> = self.frame().mentioned.iter().copied().collect();
         self.current = outer;
         self.frame().mentioned.extend(mentioned);
     }
@@ -137,7 +138,7 @@ impl<'a> Frames<'a> {
 
     /// Completes the rewritten template.
     pub fn fill(&self, code: &str, holes: &[(usize, Hole)]) -> String {
-        let (mut out, mut copied) = (String::with_capacity(code.len() * 2), 0);
+        let (mut out, mut copied) = (String::with_capacity(code.len() + 1024), 0);
         for &(offset, hole) in holes {
             out.push_str(&code[copied..offset]);
             copied = offset;

@@ -3,7 +3,7 @@
 //! minijinja has no hooks for operators, attribute access or scoping. So its tokens are read here by Jinja2's
 //! grammar, and written out again with only control flow left to it:
 //!
-//! - Every operation becomes a filter from `runtime::primitives`: `a.b + 1` turns into `a|attribute('b')|add(1)`.
+//! - Every operation becomes a filter from `runtime::primitives`: `a.b + 1` turns into `a|get('b')|add(1)`.
 //! - Every name is declared at the top of its frame, as Jinja2's compiler does; see [`frames`].
 //! - Whitespace control and custom delimiters are applied, so the result always has the default syntax.
 //!
@@ -26,27 +26,6 @@ use crate::error::{Error, Result, Source};
 use crate::settings::Settings;
 use crate::{files, limits};
 
-/// Words whose presence means that a template may change a list or a dict, or notice that two are one object.
-const NEEDS_COPIES: &[&str] = &[
-    "append",
-    "extend",
-    "insert",
-    "pop",
-    "remove",
-    "sort",
-    "reverse",
-    "clear",
-    "update",
-    "setdefault",
-    "popitem",
-    "__setitem__",
-    "__delitem__",
-    "sameas",
-    "to_yaml",
-    "to_nice_yaml",
-    "import",
-];
-
 const SHORT_CHAIN: usize = 40;
 const MAX_CHAIN: usize = 1000;
 
@@ -68,12 +47,12 @@ pub fn rewrite(source: &Arc<Source>, body: &str, settings: &Settings, id: usize)
     let first_line = 1 + usize::from(body.len() < source.text.len());
     let (text, masked) = tokens::prepare(body);
     let tokens = Tokens::read(&text, &masked, settings, first_line).map_err(|(error, line)| error.at(source, line))?;
-    let needs_copies = tokens.words().any(|word| NEEDS_COPIES.contains(&word));
+    let needs_copies = tokens.words().any(needs_copies);
     let mut rewriter = Rewriter {
         tokens,
         settings,
         frames: Frames::new(id),
-        out: String::with_capacity(body.len() * 2),
+        out: String::with_capacity(body.len() * 3 / 2),
         holes: Vec::new(),
         line: 1,
         serial: 0,
@@ -89,6 +68,13 @@ pub fn rewrite(source: &Arc<Source>, body: &str, settings: &Settings, id: usize)
     rewriter.template().map_err(|error| error.at(source, rewriter.tokens.line()))?;
     let Rewriter { frames, out, holes, needs_stack, .. } = rewriter;
     Ok(Rewritten { code: frames.fill(&out, &holes), assigned: frames.assigned(), needs_copies, needs_stack })
+}
+
+/// Whether a template with this word may change a list or a dict, or notice that two are one object.
+fn needs_copies(word: &str) -> bool {
+    matches!(word, "append" | "extend" | "insert" | "pop" | "remove" | "sort" | "reverse" | "clear")
+        || matches!(word, "update" | "setdefault" | "popitem" | "__setitem__" | "__delitem__")
+        || matches!(word, "sameas" | "to_yaml" | "to_nice_yaml" | "import")
 }
 
 struct Rewriter<'a> {
@@ -235,9 +221,9 @@ impl Rewriter<'_> {
         // After `extends`, Jinja2 does not even evaluate what stands outside blocks.
         let is_skipped = self.extends && self.frames.is_top_level();
         self.push(if is_skipped { "{%if not extending%}" } else { "" });
-        self.open("{{", "(");
+        self.open("{{", "");
         value(self)?;
-        self.push(if self.capturing > 0 { ")|printed}}" } else { ")}}" });
+        self.push(if self.capturing > 0 { "|printed}}" } else { "}}" });
         self.push(if is_skipped { "{%endif%}" } else { "" });
         Ok(())
     }

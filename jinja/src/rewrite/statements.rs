@@ -105,12 +105,11 @@ impl<'a> Rewriter<'a> {
         result
     }
 
-    /// Writes a whole tag: `before`, an expression in parentheses, and `after`.
+    /// Writes a whole tag: `before`, an expression, and `after`.
     pub(super) fn tag(&mut self, before: &str, value: Rule<'a>, after: &str) -> Result<()> {
         self.open("{%", before);
-        self.push("(");
         value(self)?;
-        self.out.extend([")", after, "%}"]);
+        self.out.extend([after, "%}"]);
         Ok(())
     }
 
@@ -126,7 +125,11 @@ impl<'a> Rewriter<'a> {
                     self.tag_body(&["endif"])?
                 }
                 _ => {
-                    self.tag(keyword, |this| this.tuple(Self::or), "|usable")?;
+                    self.tag(
+                        if keyword == "if" { "if " } else { "elif " },
+                        |this| this.tuple(Self::or).and_then(|()| this.condition()),
+                        "",
+                    )?;
                     self.tag_body(&["elif", "else", "endif"])?
                 }
             };
@@ -145,7 +148,13 @@ impl<'a> Rewriter<'a> {
             fail!("a loop's own variable cannot be called `loop`");
         }
         self.tokens.expect(&Token::Ident("in"))?;
-        self.tag(&format!("set items{id}="), |this| this.tuple(Self::or), "")?;
+        self.open("{%", &format!("set loop{id}="));
+        self.tuple(Self::or)?;
+        if !matches!(self.tokens.peek(0), Some(Token::Ident("if" | "recursive"))) {
+            self.push("|start_loop%}");
+            return self.loop_body(id, &target);
+        }
+        self.push("%}");
         let mut condition = "none".to_owned();
         if self.tokens.eat_word("if") {
             condition = format!("condition{id}");
@@ -154,12 +163,12 @@ impl<'a> Rewriter<'a> {
             self.hole(Hole::Closure);
             self.assign(&target, "value", Binding::Parameter);
             self.hole(Hole::Declarations);
-            self.tag("if", Self::expression, "|usable")?;
+            self.tag("if ", Self::expression, "|usable")?;
             self.push("1{%endif%}{%endmacro%}");
             self.frames.leave(outer);
         }
         if !self.tokens.eat_word("recursive") {
-            emit!(self, "{{%set loop{id}=items{id}|start_loop({condition})%}}");
+            emit!(self, "{{%set loop{id}=loop{id}|start_loop({condition})%}}");
             return self.loop_body(id, &target);
         }
         let outer = self.frames.enter(true);
@@ -167,7 +176,7 @@ impl<'a> Rewriter<'a> {
         self.hole(Hole::Closure);
         emit!(self, "{{%set loop{id}=items|start_loop({condition},again{id},depth)%}}");
         self.captured(|this| this.loop_body(id, &target))?;
-        emit!(self, "{{%endmacro%}}{{{{again{id}(items{id},0)}}}}");
+        emit!(self, "{{%endmacro%}}{{{{again{id}(loop{id},0)}}}}");
         self.frames.leave(outer);
         Ok(())
     }
@@ -218,20 +227,13 @@ impl<'a> Rewriter<'a> {
 
     /// Writes the tags that store the expression `value` in `target`.
     pub(super) fn assign(&mut self, target: &Target<'a>, value: &str, binding: Binding) {
-        let line = self.tokens.line();
         match *target {
             Target::Name(name) => {
-                if binding == Binding::Parameter {
-                    self.frames.parameter(name)
-                } else {
-                    self.frames.store(name, line)
-                }
-                let export =
-                    if self.frames.is_top_level() { format!("|export(context,'{name}')") } else { String::new() };
-                emit!(self, "{{%set {}={value}{export}%}}", self.frames.local(name));
+                self.out.extend(["{%set ", &self.frames.prefix, name, "=", value]);
+                self.end_assignment(name, binding);
             }
             Target::Attribute { namespace, name } => {
-                self.frames.load(namespace, line);
+                self.frames.load(namespace, self.tokens.line());
                 emit!(self, "{{%set _={}|set_attribute('{name}',{value})%}}", self.frames.local(namespace));
             }
             Target::Tuple(ref targets) => {
@@ -244,9 +246,28 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// What is assigned at the top level also goes to the context, for blocks and importers to see.
+    fn end_assignment(&mut self, name: &'a str, binding: Binding) {
+        match binding {
+            Binding::Parameter => self.frames.parameter(name),
+            Binding::Statement => self.frames.store(name, self.tokens.line()),
+        }
+        if self.frames.is_top_level() {
+            self.out.extend(["|export(context,'", name, "')"]);
+        }
+        self.push("%}");
+    }
+
     fn set(&mut self) -> Result<()> {
         let target = self.targets(true)?;
-        if self.tokens.eat(&Token::Assign) {
+        if let Target::Name(name) = target
+            && self.tokens.eat(&Token::Assign)
+        {
+            self.open("{%", &format!("set {}=", self.frames.local(name)));
+            self.tuple(Self::expression)?;
+            self.end_assignment(name, Binding::Statement);
+            return Ok(());
+        } else if self.tokens.eat(&Token::Assign) {
             self.tag("set value=", |this| this.tuple(Self::expression), "")?;
         } else {
             self.open("{%", "set value|captured(context)");
@@ -287,7 +308,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn autoescape(&mut self) -> Result<()> {
-        self.tag("autoescape", Self::expression, "|negate|negate")?;
+        self.tag("autoescape ", Self::expression, "|negate|negate")?;
         self.scope("endautoescape", |_| {})?;
         self.push("{%endautoescape%}");
         Ok(())

@@ -73,7 +73,7 @@ impl<'a> Tokens<'a> {
         let describe = |error: minijinja::Error| {
             Error::new(error.detail().map_or_else(|| error.kind().to_string(), str::to_owned))
         };
-        let (mut tokens, mut tag_line, mut after_line_statement) = (Vec::new(), None, false);
+        let (mut tokens, mut tag_line, mut after_line_statement) = (Vec::with_capacity(text.len() / 4), None, false);
         for token in tokenize(masked, false, syntax(settings).map_err(|error| (describe(error), 1))?) {
             let (token, span) = token.map_err(|error| {
                 // An open quote swallows the rest of the file, so the tag's start is the better place.

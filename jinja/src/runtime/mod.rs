@@ -7,10 +7,10 @@ mod loops;
 mod macros;
 mod primitives;
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+use foldhash::HashMap;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment};
 

@@ -71,25 +71,33 @@ fn register_operators(environment: &mut Environment<'static>) {
             done(concatenate(std::iter::once(first.into()).chain(values(others)), state.autoescape() && !is_constant))
         },
     );
-    environment.add_filter("attribute", |state: &mut State<'_, '_>, owner: &Foreign, name: &Foreign| {
-        member(state, &owner.into(), &name.into(), Value::attribute)
+    environment.add_filter("get", |state: &mut State<'_, '_>, owner: &Foreign, names: &[Foreign]| {
+        names
+            .iter()
+            .try_fold(owner.into(), |owner, name| member(state, &owner, &name.into(), Value::attribute))
+            .map(Foreign::from)
     });
     environment.add_filter("item", |state: &mut State<'_, '_>, owner: &Foreign, parts: &[Foreign]| {
         let part = |index: usize| parts.get(index).map_or(Value::None, Value::from);
         match parts {
-            [key] => member(state, &owner.into(), &key.into(), Value::item),
+            [key] => member(state, &owner.into(), &key.into(), Value::item).map(Foreign::from),
             _ => done(Value::from(owner).slice(&part(0), &part(1), &part(2))),
         }
     });
 }
 
-fn member(state: &mut State<'_, '_>, owner: &Value, key: &Value, find: fn(&Value, &Value) -> Result<Value>) -> Outcome {
+fn member(
+    state: &mut State<'_, '_>,
+    owner: &Value,
+    key: &Value,
+    find: fn(&Value, &Value) -> Result<Value>,
+) -> Result<Value, minijinja::Error> {
     if let (Some(own), Some(name)) = (owner.downcast::<Loop>(), key.as_str())
         && let Some(found) = own.attribute_ahead(state, name)?
     {
-        return Ok(found.into());
+        return Ok(found);
     }
-    done(find(owner, key))
+    Ok(find(owner, key)?)
 }
 
 /// `a < b <= c`, given as operators and operands in turn.
@@ -179,6 +187,11 @@ fn register_calls(environment: &mut Environment<'static>) {
                 done(plugins::find(kind, name)?.apply(&value.into(), unpack_arguments(arguments), state))
             },
         );
+    }
+    for (kind, name) in plugins::COMMON {
+        environment.add_filter(name, move |state: &State<'_, '_>, value: &Foreign, arguments: &[Foreign]| {
+            done(plugins::find(kind, name)?.apply(&value.into(), unpack_arguments(arguments), state))
+        });
     }
     environment.add_filter(
         "define",

@@ -1,8 +1,8 @@
 //! `hostvars`: every host's variables, gathered and rendered on first use.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::{Play, Scope};

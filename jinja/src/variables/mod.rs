@@ -7,9 +7,10 @@ mod scope;
 mod store;
 mod template_file;
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
 
 pub use self::extra::parse_pairs;
 use self::hostvars::HostVars;

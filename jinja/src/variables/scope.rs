@@ -1,9 +1,9 @@
 //! Renders the templates inside variables, when a variable is used.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::{Play, TemplateFile, Variables};

@@ -91,7 +91,7 @@ fn call(owner: &Value, name: &str, args: Args) -> Result<Value> {
         (Value::Bytes(bytes), "hex") => args.none().map(|()| hex::encode(bytes).into()),
         (Value::Bytes(bytes), _) => {
             let text = codecs::decode(bytes, args.optional(["encoding", "errors"])?[0].str_or("utf-8")?)?;
-            if text.contains(|c| codecs::stray_byte(c).is_some()) {
+            if codecs::find_stray_byte(&text).is_some() {
                 return Err(Error::unsupported("decoding bytes that are not UTF-8"));
             }
             Ok(text.into())

@@ -3,10 +3,10 @@
 mod translate;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use fancy_regex::{Regex, RegexBuilder};
+use foldhash::HashMap;
 
 use self::translate::Translated;
 use super::{Value, literal, text};
