@@ -4,3 +4,4 @@ mod conform;
 mod jinja;
 mod recorded;
 mod remote;
+mod template;

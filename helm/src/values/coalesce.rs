@@ -62,9 +62,15 @@ impl Coalescer<'_> {
 
     /// Fills in `over` from `under`, whose inner maps it then shares.
     pub(super) fn tables(&mut self, over: &Map, under: &Map, nulls: Nulls) -> Result<()> {
-        if self.behaviours.nested_null == NestedNull::Always {
-            let null_keys = over.snapshot().into_iter().filter(|(_, value)| value.is_nil());
-            null_keys.for_each(|(key, null)| under.entries_mut().insert(key, null));
+        // Helm 4 writes the nulls into `under` too, which shows where that is an imported map.
+        let spreads_nulls = match self.behaviours.nested_null {
+            NestedNull::Always => true,
+            NestedNull::NeedsValue => nulls == Nulls::Keep,
+            NestedNull::NeedsKey => false,
+        };
+        if spreads_nulls {
+            let spread: Vec<_> = over.entries().pairs().iter().filter(|(_, value)| value.is_nil()).cloned().collect();
+            spread.into_iter().for_each(|(key, null)| under.entries_mut().insert(key, null));
         }
         // The two may be one map, or lie inside each other, so neither stays borrowed.
         for at in 0..under.len() {
