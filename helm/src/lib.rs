@@ -55,6 +55,7 @@ pub use objects::KubeVersion;
 pub use observer::Observer;
 pub use release::{Options, Output, Release, Section, check_release_name};
 pub use render::{TracedFile, context, render_name, render_text, render_version};
+pub use saved_as::yaml_hint;
 pub use values::{SetFile, UserValues, ValuesFile, overlay};
 pub use version::{Behaviours, HelmVersion, NestedNull, Splitter};
 pub use whelm_engine::Limits;

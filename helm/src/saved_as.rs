@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 const UTF_16: &str = "the file is UTF-16; save it as UTF-8";
 
 /// What to change in YAML `text` that was refused at the byte `offset`, if an editor is to blame.
-pub(crate) fn yaml_hint(text: &[u8], offset: usize) -> Option<&'static str> {
+pub fn yaml_hint(text: &[u8], offset: usize) -> Option<&'static str> {
     let line = line_at(text, offset);
     let before = text.get(..offset).unwrap_or(text).rsplit_str("\n").skip(1);
     let previous_line =

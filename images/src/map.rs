@@ -71,20 +71,28 @@ impl<'a> Map<'a> {
         let name = if !is_image_key(key) {
             self.field(&["repository"]).filter(|_| self.field(&["tag"]).is_some())
         } else if self.field(&["image"]).is_none_or(|inner| inner.text().is_empty()) {
-            self.field(&["repository", "repo", "name"])
+            // Many things have a name, such as OpenStack's image service.
+            let has_parts = self.field(&["tag", "registry", "digest"]).is_some();
+            let is_name = |name: &Field| has_parts || name.key.text() != "name" || name.text().contains(['/', ':']);
+            self.field(&["repository", "repo", "name"]).filter(is_name)
         } else {
             None
         }?;
         Some(Fields { is_map: true, ..self.parts(name, &["tag"], &["digest", "sha"]) })
     }
 
-    /// The image string `name` under `key`, with the entries beside it that complete it.
-    pub fn beside(&self, key: &str, name: Field<'a>) -> Fields<'a> {
-        let (tag, digest) = (format!("{key}Tag"), format!("{key}Digest"));
-        if key == "image" {
-            return self.parts(name, &["tag", &tag], &["digest", "sha", &digest]);
+    /// The string `name` under `key` as an image, with the entries beside it that complete it.
+    pub fn string_as_image(&self, key: &str, name: Field<'a>) -> Option<Fields<'a>> {
+        let stem = key.strip_suffix("Name").or(key.strip_suffix("Repository")).unwrap_or(key);
+        if !is_image_key(stem) || is_file_name(&name.text()) {
+            return None;
         }
-        Fields { registry: None, ..self.parts(name, &[&tag], &[&digest]) }
+        let (tag, digest) = (format!("{stem}Tag"), format!("{stem}Digest"));
+        if key == "image" {
+            return Some(self.parts(name, &["tag", &tag], &["digest", "sha", &digest]));
+        }
+        let fields = Fields { registry: None, ..self.parts(name, &[&tag], &[&digest]) };
+        (stem == key || fields.tag.is_some()).then_some(fields)
     }
 
     fn parts(&self, name: Field<'a>, tag_keys: &[&str], digest_keys: &[&str]) -> Fields<'a> {
@@ -94,6 +102,12 @@ impl<'a> Map<'a> {
 }
 
 /// `image`, or such as `initImage`.
-pub fn is_image_key(key: &str) -> bool {
+fn is_image_key(key: &str) -> bool {
     key == "image" || key.ends_with("Image")
+}
+
+/// Pictures and disks are images too.
+fn is_file_name(text: &str) -> bool {
+    let extensions = ["gif", "img", "iso", "jpeg", "jpg", "png", "qcow2", "svg"];
+    !text.contains(':') && text.rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension))
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use whelm_yaml::{Document, Kind, Node};
 
 use crate::fields::{Field, Fields};
-use crate::map::{Map, is_image_key};
+use crate::map::Map;
 use crate::reference::split;
 use crate::{Error, Reference};
 
@@ -152,7 +152,7 @@ impl<'a> Search<'a> {
         }
         for entry in map.searchable() {
             let image = entry.field().and_then(|field| match &*entry.name {
-                name if is_image_key(name) => Some(map.beside(name, field)),
+                name if let Some(fields) = map.string_as_image(name, field) => Some(fields),
                 "reference" if map_key == "image" => Some(Fields::whole(field)),
                 "repository" => None,
                 _ => (scope == Scope::Tags || scope == Scope::Images && is_versioned(field))

@@ -13,12 +13,17 @@ pub(crate) const DRAFT_PREFIX: &str = ".whelm-";
 
 /// Replaces or creates a file in one step. An existing file keeps its mode, and a symbolic link keeps pointing at it.
 pub fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
-    write_through_link(path, contents, Mode::Kept).map_err(Error::file("write", path))
+    replace_files([(path, contents)])
+}
+
+/// Like [`replace_file`] for several files, of which none changes until all are written.
+pub fn replace_files<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> Result<()> {
+    write_through_links(files, Mode::Kept)
 }
 
 /// Like [`replace_file`] for a file that may hold passwords: only its owner can read it.
 pub(crate) fn replace_private_file(path: &Path, contents: &[u8]) -> Result<()> {
-    write_through_link(path, contents, Mode::Private).map_err(Error::file("write", path))
+    write_through_links([(path, contents)], Mode::Private)
 }
 
 /// Puts a file at `path` in one step, creating its folder. A symbolic link there is replaced, not followed, since a
@@ -34,24 +39,32 @@ pub(crate) fn place_files<'a>(files: impl IntoIterator<Item = (PathBuf, &'a [u8]
         create_parent(&path)?;
         drafts.push((draft(&path, contents, Mode::Fresh).map_err(Error::file("write", &path))?, path));
     }
+    persist(drafts)
+}
+
+fn persist(drafts: Vec<(TempPath, PathBuf)>) -> Result<()> {
     drafts
         .into_iter()
         .try_for_each(|(draft, path)| draft.persist(&path).map_err(|e| Error::file("write", &path)(e.error)))
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Mode {
     Kept,
     Fresh,
     Private,
 }
 
-fn write_through_link(path: &Path, contents: &[u8], mode: Mode) -> io::Result<()> {
-    let target = match fs::canonicalize(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => path.to_owned(),
-        found => found?,
-    };
-    Ok(draft(&target, contents, mode)?.persist(&target)?)
+fn write_through_links<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>, mode: Mode) -> Result<()> {
+    let mut drafts = Vec::new();
+    for (path, contents) in files {
+        let target = match fs::canonicalize(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => path.to_owned(),
+            found => found.map_err(Error::file("write", path))?,
+        };
+        drafts.push((draft(&target, contents, mode).map_err(Error::file("write", path))?, target));
+    }
+    persist(drafts)
 }
 
 /// Writes `contents` beside `target`, to a file that is removed unless it is persisted.

@@ -31,7 +31,7 @@ pub use archive::Archive;
 pub use client::{ChartRef, Client};
 pub use dependencies::{DependencyOptions, charts_folder, dependency_status, stray_charts};
 pub use error::{Error, Result};
-pub use files::replace_file;
+pub use files::{replace_file, replace_files};
 pub use http::{download, redact, require_own_scheme};
 pub use locations::Locations;
 pub use marshal::{chart_yaml, to_json, to_yaml};

@@ -7,6 +7,7 @@ mod conform;
 mod dependency;
 mod explain;
 mod gotmpl;
+mod images;
 mod jinja;
 mod man;
 mod pull;
@@ -60,6 +61,7 @@ pub const ALL: &[Entry] = &[
     entry!(search),
     entry!(registry),
     entry!(version),
+    entry!(images),
     entry!(conform),
     entry!(completion),
     entry!(man),

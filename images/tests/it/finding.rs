@@ -15,9 +15,13 @@ fn shapes_in_values() {
     check("image: a/b:1", &["image=a/b:1"]);
     check("x: [{image: a/b, tag: v1, registry: r.io}]", &["x[0].image=r.io/a/b:v1"]);
     check("image: a/b\nimageTag: v1\ninitImage: c\ninitImageTag: v2", &["image=a/b:v1", "initImage=c:v2"]);
+    check("a: {imageName: a/b, imageTag: v1}\nb: {imageName: ubuntu}", &["a.imageName=a/b:v1"]);
     check("tag: v1\nregistry: r.io\ninitImage: c", &["initImage=c"]);
     check("image: {registry: r.io/, repository: a, tag: v1, digest: 'sha256:OLD'}", &["image=r.io/a:v1@sha256:OLD"]);
-    check("a: {image: {name: x, sha: OLD}}\nb: {image: {repo: z, tag: ~}}", &["a.image=x@sha256:OLD", "b.image=z"]);
+    check(
+        "a: {image: {name: x, tag: v1, sha: OLD}}\nb: {image: {repo: z, tag: ~}}",
+        &["a.image=x:v1@sha256:OLD", "b.image=z"],
+    );
     check("git: {repository: a/git, tag: ''}\nchart: {repository: a/b}", &["git=a/git"]);
     check("repository: a/b\ntag: v1", &["repository=a/b:v1"]);
     check(
@@ -35,6 +39,7 @@ fn only_references_count() {
         check(&format!("image: {text}"), &[]);
     }
     check("image: {repository: a/b, tag: '{{ .Chart.AppVersion }}'}", &[]);
+    check("a: {image: {name: glance}}\nb: {image: cirros.img}\nlogoImage: ui/logo.png", &[]);
     check("image: {repository: host, tag: 5000/b}", &[]);
 }
 

@@ -43,7 +43,7 @@ fn tags_stay_strings() {
 #[test]
 fn a_missing_tag_is_added() {
     check("image:\r\n  repository: a # c\r\n  x: 1", "a:v2", "image:\r\n  repository: a # c\r\n  tag: v2\r\n  x: 1");
-    check("- image:\n    name: >-\n      a", "a:2", "- image:\n    name: >-\n      a\n    tag: \"2\"");
+    check("- image:\n    repo: >-\n      a", "a:2", "- image:\n    repo: >-\n      a\n    tag: \"2\"");
     check("image: {repository: a, x: 1}", "a:v2", "image: {repository: a, tag: v2, x: 1}");
     check(r#"{"image": {"repository": "a"}}"#, "a:v2", r#"{"image": {"repository": "a", "tag": "v2"}}"#);
     check(r#"{"image": "a", "tag": null}"#, "a:v2", r#"{"image": "a", "tag": "v2"}"#);
