@@ -1,11 +1,8 @@
 //! Tests of the built program.
 
 mod conform;
-<<<<<<< Updated upstream
-mod jinja;
-=======
 mod images;
->>>>>>> Stashed changes
+mod jinja;
 mod recorded;
 mod remote;
 mod template;
