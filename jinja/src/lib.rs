@@ -61,6 +61,7 @@ pub struct Options {
 
 /// Renders a template to the bytes that Ansible would write.
 pub fn render(template: Template, options: &Options) -> Result<Vec<u8>, Error> {
+    limits::start_render();
     let (source, path) = match template {
         Template::File(path) => (files::read_source(&path)?, Some(path)),
         Template::Text(bytes) => (files::to_source("<stdin>", &bytes)?, None),

@@ -10,10 +10,12 @@ pub const MAX_TEXT_BYTES: usize = 256 << 20;
 pub const MAX_ITEMS: usize = 10_000_000;
 /// The widest integer.
 pub const MAX_INT_BITS: u64 = 1 << 16;
-/// Instructions of one template. Each 64 bytes that it writes count as one more.
+/// Instructions of one template. What it writes counts too, so that text inside macros has a bound.
 pub const MAX_STEPS: u64 = 50_000_000;
 /// How deeply data, variables and lookups may nest.
 const MAX_DEPTH: usize = 500;
+/// How many lists and dicts one render may walk through. A list that holds another twice can double the count.
+const MAX_VISITS: usize = 20_000_000;
 
 /// Fails unless a string of `count` pieces of `size` bytes fits.
 pub fn check_text(size: usize, count: usize) -> Result<()> {
@@ -30,12 +32,24 @@ pub fn check_items(count: usize) -> Result<()> {
     Ok(())
 }
 
-thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
+thread_local! {
+    static DEPTH: Cell<usize> = const { Cell::new(0) };
+    static VISITS: Cell<usize> = const { Cell::new(0) };
+}
+
+/// Starts the count for [`MAX_VISITS`].
+pub fn start_render() {
+    VISITS.set(0);
+}
 
 /// Runs one level of a recursion whose depth the input decides.
 pub fn nested<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {
     if DEPTH.get() >= MAX_DEPTH {
         return Err(Error::limit(format!("more than {MAX_DEPTH} levels of nesting; does something contain itself?")));
+    }
+    VISITS.set(VISITS.get() + 1);
+    if VISITS.get() > MAX_VISITS {
+        return Err(Error::limit(format!("the template walks through more than {MAX_VISITS} lists and dicts")));
     }
     descend(step)
 }

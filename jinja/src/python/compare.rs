@@ -1,12 +1,15 @@
 //! Equality, order, membership and sorting.
 
+use std::borrow::Borrow;
 use std::cmp::Ordering;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use num_bigint::BigInt;
 use num_traits::FromPrimitive;
 
-use super::{Dict, Value, View};
+use super::{Dict, Key, Value, View};
 use crate::error::{Error, Result};
 use crate::limits::nested;
 
@@ -124,9 +127,9 @@ pub fn identical(left: &Value, right: &Value) -> Result<bool> {
 }
 
 /// Where `wanted` first is among `items`.
-pub fn find(items: &[Value], wanted: &Value) -> Result<Option<usize>> {
-    for (index, item) in items.iter().enumerate() {
-        if equal(item, wanted)? {
+pub fn find(items: impl IntoIterator<Item = impl Borrow<Value>>, wanted: &Value) -> Result<Option<usize>> {
+    for (index, item) in items.into_iter().enumerate() {
+        if equal(item.borrow(), wanted)? {
             return Ok(Some(index));
         }
     }
@@ -140,21 +143,52 @@ pub fn contains(container: &Value, wanted: &Value) -> Result<bool> {
         (Value::Bytes(bytes), Value::Bytes(part)) => part.is_empty() || bytes.windows(part.len()).any(|w| w == &**part),
         (Value::Dict(dict) | Value::View(View::Keys, dict), _) => dict.find(wanted)?.is_some(),
         (Value::Mapping(mapping), Value::Str(name)) => mapping.has(name)?,
-        _ => find(&container.to_vec()?, wanted)?.is_some(),
+        (Value::List(items), _) => find((0..).map_while(|index| items.get(index)), wanted)?.is_some(),
+        _ => find(container.to_vec()?, wanted)?.is_some(),
     })
+}
+
+/// Values by a hash that equal ones share, even lists and dicts.
+#[derive(Default)]
+struct Buckets(HashMap<u64, Vec<Value>>);
+
+impl Buckets {
+    fn of(&mut self, value: &Value) -> Result<&mut Vec<Value>> {
+        // A sum does not depend on the order of a dict's entries.
+        let mut hash = 0_u64;
+        value.any_leaf(&mut |leaf| {
+            hash = hash.wrapping_add(Key::new(leaf.clone()).map_or(0, |key| self.0.hasher().hash_one(key)));
+            Ok(false)
+        })?;
+        Ok(self.0.entry(hash).or_default())
+    }
 }
 
 /// The items for which being in `container` equals `wanted`.
 pub fn filter_by_membership(items: Vec<Value>, container: &Value, wanted: bool) -> Result<Vec<Value>> {
-    let keep = |item| contains(container, &item).map(|found| (found == wanted).then_some(item));
+    let mut buckets = Buckets::default();
+    if container.is_sequence() {
+        container.to_vec()?.into_iter().try_for_each(|member| buckets.of(&member).map(|bucket| bucket.push(member)))?;
+    }
+    let mut keep = |item| {
+        let found = if container.is_sequence() {
+            find(&*buckets.of(&item)?, &item)?.is_some()
+        } else {
+            contains(container, &item)?
+        };
+        Ok((found == wanted).then_some(item))
+    };
     items.into_iter().filter_map(|item| keep(item).transpose()).collect()
 }
 
 /// The first of each group of equal items.
 pub fn distinct(items: Vec<Value>) -> Result<Vec<Value>> {
-    let mut kept = Vec::new();
+    let (mut seen, mut kept) = (Buckets::default(), Vec::new());
     for item in items {
-        if find(&kept, &item)?.is_none() {
+        item.check_usable()?;
+        let bucket = seen.of(&item)?;
+        if find(&*bucket, &item)?.is_none() {
+            bucket.push(item.clone());
             kept.push(item);
         }
     }

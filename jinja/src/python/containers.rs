@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use indexmap::{Equivalent, IndexMap};
 
+use super::pending::Pending;
 use super::{Value, compare};
 use crate::error::{Error, Result};
 use crate::{limits, lock};
@@ -18,6 +19,26 @@ struct Items {
     values: Mutex<Vec<Value>>,
     /// Names for the first items, in a named tuple.
     fields: &'static [&'static str],
+    pending: Option<Pending<Seq, usize>>,
+}
+
+impl Value {
+    /// A deep copy that is made as it is looked into, so the original must never change.
+    ///
+    /// Ansible copies a variable for each pass of a loop that uses it. This keeps `big[i]` in a loop from being quadratic.
+    pub fn lazy_copy(&self) -> Self {
+        match self {
+            Self::List(items) => Self::List(Seq(Arc::new(Items {
+                values: Mutex::default(),
+                fields: &[],
+                pending: Pending::of(items.clone()),
+            }))),
+            Self::Dict(dict) => {
+                Self::Dict(Dict(Arc::new(Entries { map: Mutex::default(), pending: Pending::of(dict.clone()) })))
+            }
+            _ => self.clone(),
+        }
+    }
 }
 
 impl Seq {
@@ -26,12 +47,21 @@ impl Seq {
     }
 
     pub fn named(fields: &'static [&'static str], values: Vec<Value>) -> Self {
-        Self(Arc::new(Items { values: Mutex::new(values), fields }))
+        Self(Arc::new(Items { values: Mutex::new(values), fields, pending: None }))
     }
 
     /// Locks the items. Nothing that may look into other values can run meanwhile, as they may hold this list.
     pub fn edit(&self) -> MutexGuard<'_, Vec<Value>> {
-        lock(&self.0.values)
+        let mut values = lock(&self.0.values);
+        if let Some(pending) = self.pending() {
+            *values = pending.original.to_vec();
+            pending.finish(values.iter_mut().enumerate());
+        }
+        values
+    }
+
+    fn pending(&self) -> Option<&Pending<Seq, usize>> {
+        self.0.pending.as_ref().filter(|pending| pending.is_open())
     }
 
     pub fn to_vec(&self) -> Vec<Value> {
@@ -39,11 +69,14 @@ impl Seq {
     }
 
     pub fn len(&self) -> usize {
-        self.edit().len()
+        self.pending().map_or(self, |pending| &pending.original).edit().len()
     }
 
     pub fn get(&self, index: usize) -> Option<Value> {
-        self.edit().get(index).cloned()
+        match self.pending() {
+            Some(pending) => Some(pending.copy(index, pending.original.get(index)?)),
+            None => self.edit().get(index).cloned(),
+        }
     }
 
     pub fn field(&self, name: &str) -> Option<Value> {
@@ -65,7 +98,7 @@ impl Drop for Items {
 
 impl Drop for Entries {
     fn drop(&mut self) {
-        limits::descend(|| lock(&self.0).clear());
+        limits::descend(|| lock(&self.map).clear());
     }
 }
 
@@ -126,11 +159,14 @@ type Map = IndexMap<Key, Value, foldhash::fast::RandomState>;
 pub struct Dict(Arc<Entries>);
 
 #[derive(Debug, Default)]
-struct Entries(Mutex<Map>);
+struct Entries {
+    map: Mutex<Map>,
+    pending: Option<Pending<Dict, Key>>,
+}
 
 impl Dict {
     fn from_map(map: Map) -> Self {
-        Self(Arc::new(Entries(Mutex::new(map))))
+        Self(Arc::new(Entries { map: Mutex::new(map), pending: None }))
     }
 
     pub fn try_from_pairs(pairs: impl IntoIterator<Item = Result<(Value, Value)>>) -> Result<Self> {
@@ -140,20 +176,35 @@ impl Dict {
 
     /// Locks the entries, under the same rule as [`Seq::edit`].
     pub fn edit(&self) -> MutexGuard<'_, Map> {
-        lock(&self.0.0)
+        let mut map = lock(&self.0.map);
+        if let Some(pending) = self.pending() {
+            *map = pending.original.edit().clone();
+            pending.finish(map.iter_mut().map(|(key, value)| (key.clone(), value)));
+        }
+        map
+    }
+
+    fn pending(&self) -> Option<&Pending<Dict, Key>> {
+        self.0.pending.as_ref().filter(|pending| pending.is_open())
+    }
+
+    fn member(&self, key: &(impl Hash + Equivalent<Key> + ?Sized)) -> Option<Value> {
+        let Some(pending) = self.pending() else { return self.edit().get(key).cloned() };
+        let (key, member) =
+            pending.original.edit().get_key_value(key).map(|(key, member)| (key.clone(), member.clone()))?;
+        Some(pending.copy(key, member))
     }
 
     pub fn len(&self) -> usize {
-        self.edit().len()
+        self.pending().map_or(self, |pending| &pending.original).edit().len()
     }
 
     pub fn get(&self, name: &str) -> Option<Value> {
-        self.edit().get(name).cloned()
+        self.member(name)
     }
 
     pub fn find(&self, key: &Value) -> Result<Option<Value>> {
-        let key = Key::new(key.clone())?;
-        Ok(self.edit().get(&key).cloned())
+        Ok(self.member(&Key::new(key.clone())?))
     }
 
     pub fn set(&self, name: &str, value: Value) {

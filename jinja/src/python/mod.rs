@@ -14,6 +14,7 @@ pub mod literal;
 pub mod methods;
 pub mod number;
 pub mod path;
+mod pending;
 pub mod pprint;
 pub mod random;
 pub mod regex;

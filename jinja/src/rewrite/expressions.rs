@@ -44,7 +44,7 @@ impl<'a> Rewriter<'a> {
 
     /// Marks what was just written as constant, if no name was read since `names_read` and the template could tell.
     fn fold(&mut self, names_read: usize) {
-        if self.needs_copies
+        if self.notices_sharing
             && self.names_read == names_read
             && (self.out.ends_with(')') || self.out.ends_with("|tuple"))
             && !self.out.ends_with(FOLD)

@@ -26,6 +26,8 @@ use crate::error::{Error, Result, Source};
 use crate::settings::Settings;
 use crate::{files, limits};
 
+/// minijinja counts so few steps for text that repeating a longer piece could exhaust memory first.
+const LONG_TEXT: usize = 256;
 const SHORT_CHAIN: usize = 40;
 const MAX_CHAIN: usize = 1000;
 
@@ -35,8 +37,6 @@ pub struct Rewritten {
     pub code: String,
     /// The names that the template assigns, for suggestions.
     pub assigned: Vec<String>,
-    /// Whether it must get its own copy of each variable, as Ansible always gives.
-    pub needs_copies: bool,
     /// Whether minijinja may recurse far: along a long chain, or into other templates.
     pub needs_stack: bool,
 }
@@ -47,7 +47,7 @@ pub fn rewrite(source: &Arc<Source>, body: &str, settings: &Settings, id: usize)
     let first_line = 1 + usize::from(body.len() < source.text.len());
     let (text, masked) = tokens::prepare(body);
     let tokens = Tokens::read(&text, &masked, settings, first_line).map_err(|(error, line)| error.at(source, line))?;
-    let needs_copies = tokens.words().any(needs_copies);
+    let notices_sharing = tokens.words().any(notices_sharing);
     let mut rewriter = Rewriter {
         tokens,
         settings,
@@ -58,7 +58,7 @@ pub fn rewrite(source: &Arc<Source>, body: &str, settings: &Settings, id: usize)
         serial: 0,
         height: 0,
         names_read: 0,
-        needs_copies,
+        notices_sharing,
         last_call: 0..0,
         in_tag_that_prints: false,
         capturing: 0,
@@ -67,11 +67,11 @@ pub fn rewrite(source: &Arc<Source>, body: &str, settings: &Settings, id: usize)
     };
     rewriter.template().map_err(|error| error.at(source, rewriter.tokens.line()))?;
     let Rewriter { frames, out, holes, needs_stack, .. } = rewriter;
-    Ok(Rewritten { code: frames.fill(&out, &holes), assigned: frames.assigned(), needs_copies, needs_stack })
+    Ok(Rewritten { code: frames.fill(&out, &holes), assigned: frames.assigned(), needs_stack })
 }
 
 /// Whether a template with this word may change a list or a dict, or notice that two are one object.
-fn needs_copies(word: &str) -> bool {
+fn notices_sharing(word: &str) -> bool {
     matches!(word, "append" | "extend" | "insert" | "pop" | "remove" | "sort" | "reverse" | "clear")
         || matches!(word, "update" | "setdefault" | "popitem" | "__setitem__" | "__delitem__")
         || matches!(word, "sameas" | "to_yaml" | "to_nice_yaml" | "import")
@@ -92,7 +92,7 @@ struct Rewriter<'a> {
     height: usize,
     /// An expression is constant if this does not grow while it is read.
     names_read: usize,
-    needs_copies: bool,
+    notices_sharing: bool,
     /// Where the latest call is in `out`.
     last_call: std::ops::Range<usize>,
     in_tag_that_prints: bool,
@@ -177,6 +177,9 @@ impl Rewriter<'_> {
     }
 
     fn text(&mut self, text: &str) {
+        if text.len() >= LONG_TEXT && !self.frames.is_top_level() {
+            emit!(self, "{{{{{}|charge}}}}", text.len());
+        }
         let looks_like_tag = text.contains('{') && (text.ends_with('{') || Settings::default().might_be_template(text));
         if looks_like_tag || self.settings.newline != "\n" {
             self.push("{{");

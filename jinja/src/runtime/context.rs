@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::{Output, Program, globals, raise};
+use super::{Output, Program, globals};
 use crate::error::{Error, Result};
 use crate::python::{Dict, Key, Object, Text, Undefined, Value, path, repr, text};
 use crate::settings::Settings;
@@ -21,7 +21,6 @@ pub struct Run {
     pub settings: Settings,
     pub output: Output,
     pub saw_unsafe: AtomicBool,
-    needs_copies: AtomicBool,
     programs: Mutex<Vec<Arc<Program>>>,
     modules: Dict,
     /// Constant tuples, by how they are written.
@@ -30,9 +29,8 @@ pub struct Run {
 
 impl Run {
     pub(super) fn new(scope: Arc<Scope>, settings: Settings, output: Output, program: Arc<Program>) -> Self {
-        let needs_copies = program.rewritten.needs_copies.into();
         let (programs, modules, tuples) = (Mutex::new(vec![program]), Dict::default(), Dict::default());
-        Self { scope, settings, output, saw_unsafe: false.into(), needs_copies, programs, modules, tuples }
+        Self { scope, settings, output, saw_unsafe: false.into(), programs, modules, tuples }
     }
 
     /// Jinja2 writes the result of a constant expression out as a Python literal. So its lists and dicts are all
@@ -74,7 +72,6 @@ impl Run {
         let settings = Settings { literal_backslashes: false, ..self.settings.clone() };
         let program =
             self.scope.engine().compile(file.clone(), &settings, || Ok((files::read_source(Path::new(&file))?, 0)))?;
-        raise(&self.needs_copies, program.rewritten.needs_copies);
         let mut programs = lock(&self.programs);
         if programs.iter().all(|known| known.id != program.id) {
             programs.push(program.clone());
@@ -119,7 +116,7 @@ impl Context {
     }
 
     pub fn resolve(&self, name: &str) -> Result<Value> {
-        let Run { scope, saw_unsafe, needs_copies, .. } = &*self.run;
+        let Run { scope, saw_unsafe, .. } = &*self.run;
         if let Some(value) = self.own.get(name) {
             return Ok(value);
         }
@@ -131,12 +128,8 @@ impl Context {
         let Some(found) = found else {
             return Ok(globals::find(name, scope).unwrap_or_else(|| self.run.undefined(name)));
         };
-        raise(saw_unsafe, found.has_unsafe);
-        if needs_copies.load(Ordering::Relaxed) {
-            found.value.map_leaves(&mut |leaf| Ok(leaf.clone()))
-        } else {
-            Ok(found.value)
-        }
+        saw_unsafe.fetch_or(found.has_unsafe, Ordering::Relaxed);
+        Ok(found.value.lazy_copy())
     }
 
     pub fn export(&self, name: &str, value: Value) {

@@ -7,7 +7,7 @@ mod loops;
 mod macros;
 mod primitives;
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
@@ -161,9 +161,4 @@ fn restore_newlines(value: Value, source: &str, newline: &str) -> Value {
         }
         _ => value,
     }
-}
-
-/// A flag that is only ever raised.
-fn raise(flag: &AtomicBool, condition: bool) {
-    flag.fetch_or(condition, Ordering::Relaxed);
 }

@@ -235,6 +235,7 @@ fn register_statements(environment: &mut Environment<'static>) {
         Foreign::make_one_shot_iterator(std::iter::from_fn(move || is_running().then_some(())))
     });
     environment.add_filter("advance", |state: &mut State<'_, '_>, own: &Foreign| object::<Loop>(own)?.advance(state));
+    environment.add_filter("charge", |state: &State<'_, '_>, bytes: u64| state.consume_fuel(bytes / 8).map(|()| ""));
     environment.add_filter("current", |own: &Foreign| done(object(own).map(Loop::current)));
     environment.add_filter("was_empty", |own: &Foreign| done(object(own).map(Loop::was_empty)));
     environment.add_filter("unpack", |value: &Foreign, count: usize| -> Outcome {

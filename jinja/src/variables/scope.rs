@@ -109,7 +109,7 @@ impl Scope {
         Ok(self.variables.values.get(name))
     }
 
-    /// A variable's rendered value. Callers must not change it.
+    /// A variable's rendered value. It is shared, so a template gets a copy.
     pub fn resolve(self: &Arc<Self>, name: &str) -> Result<Option<Resolved>> {
         match lock(&self.resolved).get(name) {
             Some(None) => return Err(Error::limit(format!("the variable `{name}` refers to itself"))),

@@ -54,3 +54,11 @@ fn long_chains_and_deep_data_need_no_large_stack() {
     let nest = "{% set ns = namespace(l=[]) %}{% for _ in range(20000) %}{% set ns.l = [{'k': ns.l}] %}{% endfor %}ok";
     assert_eq!(render(nest, "").unwrap(), "ok");
 }
+
+#[test]
+fn large_variables_are_not_copied_for_each_pass_of_a_loop() {
+    let items: Vec<_> = (0..20_000).map(|n| format!("{{n: {}}}", n / 2)).collect();
+    let template =
+        "{% set l = [] %}{% for i in range(20000) %}{{ l.append(big[i]) }}{% endfor %}{{ l | unique | length }}";
+    assert_eq!(render(template, &format!("big: [{}]", items.join(","))).unwrap(), "10000");
+}
