@@ -178,11 +178,28 @@ impl<'c> Tree<'c> {
 
         for &child in &children {
             let prefix = format!("{prefix}{}.", self.nodes[child].name);
+            let values = if id == ROOT { self.values_that_concern(child, &values) } else { values.clone() };
             self.choose_subcharts(child, &values, &prefix, words, coalescer)?;
         }
         self.nodes[id].requirements.replace(Some(requirements).filter(|left| !left.is_empty()));
         self.adopt(id, children);
         Ok(())
+    }
+
+    /// Helm hands every subchart all of the top chart's values to choose by, where it can read only these.
+    fn values_that_concern(&self, id: NodeId, values: &Map) -> Map {
+        let mut kept = Entries::default();
+        let mut keep = |name: &str| {
+            for key in name.split('.').take(1).chain([name]) {
+                values.entries().pair(key).into_iter().for_each(|(key, value)| kept.insert(key, value));
+            }
+        };
+        [GLOBAL, "tags"].into_iter().for_each(&mut keep);
+        self.visit(id, &mut |node| {
+            keep(node.name);
+            node.requirements.borrow().iter().flatten().for_each(|wanted| keep(&wanted.declared.alias));
+        });
+        kept.into()
     }
 
     fn satisfies(&self, id: NodeId, wanted: &Requirement) -> bool {
