@@ -68,10 +68,14 @@ pub fn expand(zoned: &ZonedDateTime, format: &str, special: &dyn Fn(char) -> Res
         let letter = after.next().unwrap_or(' ');
         let directive = &rest[..rest.len() - after.as_str().len()];
         rest = after.as_str();
+        // jiff ignores `#`, and widths on anything but numbers.
+        let has_width = directive.contains(|c| matches!(c, '1'..='9'));
+        if "EO+".contains(letter) || directive.contains('#') || has_width && !"dejmyYHIMS".contains(letter) {
+            return Err(Error::unsupported(format!("the directive `{directive}`")));
+        }
         match (special(letter)?, expansion(letter)) {
             (Some(text), _) => out.push_str(&text),
             (None, Some(format)) => out.push_str(&expand(zoned, format, special)?),
-            _ if "EO+".contains(letter) => return Err(Error::unsupported(format!("the directive `{directive}`"))),
             _ if "%aAbBCdDeFgGhHIjklmMnpPRsStTuUVwWyYzZ".contains(letter) => {
                 out.push_str(&strtime::format(directive, zoned).map_err(Error::unsupported)?);
             }

@@ -18,12 +18,12 @@ struct Signature<'a> {
 }
 
 impl<'a> Rewriter<'a> {
-    /// Reads parameters up to `)`, and writes the tags that take them from the list `arguments`.
+    /// Reads parameters up to `)`, whose values are in the list `arguments`, and writes the tags for their defaults.
     fn signature(&mut self) -> Result<Signature<'a>> {
         let mut signature = Signature::default();
         self.separated(&Token::ParenClose, |this| {
             let (name, argument) = (this.tokens.name()?, format!("arguments[{}]", signature.names.len()));
-            this.assign(&Target::Name(name), &argument, Binding::Parameter);
+            this.frames.define(name, argument.clone());
             signature.names.push(name);
             if this.tokens.eat(&Token::Assign) {
                 emit!(this, "{{%if {argument}|is_unset%}}");
@@ -176,7 +176,7 @@ impl<'a> Rewriter<'a> {
         self.tokens.expect(&Token::Ident("as"))?;
         let (name, with_context) = (self.tokens.name()?, self.context_clause());
         self.load_module(with_context);
-        self.assign(&Target::Name(name), "value", Binding::Statement);
+        self.assign(&Target::Name(name), "value", Binding::Import);
         Ok(())
     }
 
@@ -199,7 +199,7 @@ impl<'a> Rewriter<'a> {
         };
         self.load_module(with_context);
         for (name, alias) in names {
-            self.assign(&Target::Name(alias), &format!("value|get('{name}')"), Binding::Statement);
+            self.assign(&Target::Name(alias), &format!("value|get('{name}')"), Binding::Import);
         }
         Ok(())
     }

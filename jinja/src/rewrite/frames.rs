@@ -29,8 +29,8 @@ enum Origin {
     Unset,
     /// Set by the tag that opens the frame.
     Parameter,
-    /// An expression, as for `loop` and `caller`.
-    Implicit(String),
+    /// An expression, as for `loop` and a macro's parameters.
+    Defined(String),
 }
 
 struct Symbol {
@@ -111,13 +111,18 @@ impl<'a> Frames<'a> {
         self.frame().symbols.insert(name, Symbol { origin: Origin::Parameter, assigned: true });
     }
 
-    /// Gives the frame the variable `name` if anything in it uses one, and says whether it does.
+    /// Gives the frame the variable `name`, with the value of `expression`.
+    pub fn define(&mut self, name: &'a str, expression: String) {
+        self.frame().symbols.insert(name, Symbol { origin: Origin::Defined(expression), assigned: true });
+    }
+
+    /// Defines `name` if anything in the frame uses it without setting it first, and says whether so.
     pub fn provide(&mut self, name: &'a str, expression: String) -> bool {
         let frame = self.frame();
         let is_own = |symbol: &Symbol| !matches!(symbol.origin, Origin::Context(_));
         let wanted = frame.mentioned.contains(name) && !frame.symbols.get(name).is_some_and(is_own);
         if wanted {
-            frame.symbols.insert(name, Symbol { origin: Origin::Implicit(expression), assigned: true });
+            self.define(name, expression);
         }
         wanted
     }
@@ -164,7 +169,7 @@ impl<'a> Frames<'a> {
             let is_outer = self.outwards(frame).skip(1).any(|outer| outer.symbols.contains_key(name));
             _ = match &symbol.origin {
                 Origin::Parameter => Ok(()),
-                Origin::Implicit(expression) => write!(out, "{{%set {prefix}{name}={expression}%}}"),
+                Origin::Defined(expression) => write!(out, "{{%set {prefix}{name}={expression}%}}"),
                 // Without this, a macro in a loop would see what the previous pass assigned.
                 _ if is_outer && symbol.assigned => write!(out, "{{%set {prefix}{name}={prefix}{name}%}}"),
                 _ if is_outer => Ok(()),

@@ -36,10 +36,13 @@ pub(super) enum Target<'a> {
     Tuple(Vec<Target<'a>>),
 }
 
-/// Whether an assignment is a statement of its own, or opens a frame.
+/// What makes an assignment.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Binding {
     Statement,
+    /// An import, whose names are not passed on to importers of this template.
+    Import,
+    /// The tag that opens the frame.
     Parameter,
 }
 
@@ -250,10 +253,10 @@ impl<'a> Rewriter<'a> {
     fn end_assignment(&mut self, name: &'a str, binding: Binding) {
         match binding {
             Binding::Parameter => self.frames.parameter(name),
-            Binding::Statement => self.frames.store(name, self.tokens.line()),
+            Binding::Statement | Binding::Import => self.frames.store(name, self.tokens.line()),
         }
         if self.frames.is_top_level() {
-            self.out.extend(["|export(context,'", name, "')"]);
+            emit!(self, "|export(context,'{name}',{})", binding == Binding::Statement && !name.starts_with('_'));
         }
         self.push("%}");
     }

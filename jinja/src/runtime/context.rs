@@ -102,6 +102,8 @@ pub struct Context {
     inherited: Dict,
     /// What this template has assigned at its top level.
     own: Dict,
+    /// The part of that which importers see.
+    public: Dict,
 }
 
 impl Object for Context {
@@ -112,7 +114,7 @@ impl Object for Context {
 
 impl Context {
     pub fn new(run: Arc<Run>) -> Self {
-        Self { run, sees_variables: true, inherited: Dict::default(), own: Dict::default() }
+        Self { run, sees_variables: true, inherited: Dict::default(), own: Dict::default(), public: Dict::default() }
     }
 
     pub fn resolve(&self, name: &str) -> Result<Value> {
@@ -132,7 +134,10 @@ impl Context {
         Ok(found.value.lazy_copy())
     }
 
-    pub fn export(&self, name: &str, value: Value) {
+    pub fn export(&self, name: &str, value: Value, is_public: bool) {
+        if is_public {
+            self.public.set(name, value.clone());
+        }
         self.own.set(name, value);
     }
 
@@ -142,7 +147,7 @@ impl Context {
         inherited.update(&self.own);
         inherited.update(locals);
         inherited.edit().retain(|name, _| !name.value().as_str().is_some_and(|name| WITHHELD.contains(&name)));
-        Self { run: self.run.clone(), sees_variables: self.sees_variables, inherited, own: Dict::default() }
+        Self { sees_variables: self.sees_variables, inherited, ..Self::new(self.run.clone()) }
     }
 
     /// The context of a template brought in without.
@@ -154,12 +159,17 @@ impl Context {
     pub fn with_locals(&self, locals: &Dict) -> Self {
         let own = self.own.copy();
         own.update(locals);
-        Self { run: self.run.clone(), sees_variables: self.sees_variables, inherited: self.inherited.clone(), own }
+        Self {
+            sees_variables: self.sees_variables,
+            inherited: self.inherited.clone(),
+            own,
+            ..Self::new(self.run.clone())
+        }
     }
 
     /// The result of importing the template that ran in this context and printed `body`.
     pub fn module(&self, template: &str, body: Text) -> Value {
-        let module = Value::object(Module { exports: self.own.clone(), body });
+        let module = Value::object(Module { exports: self.public.clone(), body });
         if self.is_isolated() {
             self.run.modules.set(template, module.clone());
         }
@@ -188,7 +198,7 @@ impl Object for Module {
     }
 
     fn attribute(&self, name: &str) -> Option<Value> {
-        self.exports.get(name).filter(|_| !name.starts_with('_'))
+        self.exports.get(name)
     }
 
     fn text(&self) -> Result<String> {

@@ -271,8 +271,8 @@ fn register_contexts(environment: &mut Environment<'static>) {
                 .map_err(|error| context.run.scope.engine().locate(error.about(name), state.name(), line).settled()),
         )
     });
-    environment.add_filter("export", |value: &Foreign, context: &Foreign, name: &str| -> Outcome {
-        object::<Context>(context)?.export(name, value.into());
+    environment.add_filter("export", |value: &Foreign, context: &Foreign, name: &str, is_public: bool| -> Outcome {
+        object::<Context>(context)?.export(name, value.into(), is_public);
         Ok(value.clone())
     });
     environment.add_filter("find_template", |names: &Foreign, context: &Foreign, ignore_missing: bool| -> Outcome {

@@ -27,6 +27,17 @@ fn capitalize(word: &str) -> String {
     head.chars().chain(word.to_lowercase().chars().skip(first.to_lowercase().count())).collect()
 }
 
+/// Whether Python has a special rule for a letter in `text` that Rust's case mappings lack.
+pub fn has_special_letters(text: &str, method: &str) -> bool {
+    match method {
+        "title" | "capitalize" => {
+            text.contains(|c| matches!(c, 'ŉ' | '\u{10d0}'..='\u{10ff}' | '\u{1f80}'..='\u{1ffc}'))
+        }
+        "swapcase" => text.contains(|c| c == 'Σ' || is_title(c)),
+        _ => false,
+    }
+}
+
 pub fn convert(text: &str, method: &str) -> Option<String> {
     Some(match method {
         "lower" => text.to_lowercase(),

@@ -105,6 +105,9 @@ pub fn call(this: &Text, name: &str, args: Args) -> Result<Value> {
         }
         "maketrans" => translation_table(args)?.into(),
         "translate" => piece(&translate(this, &args.required(["table"])?[0])?),
+        _ if case::has_special_letters(this, name) => {
+            return Err(Error::unsupported("some Greek and Georgian letters here"));
+        }
         _ => {
             args.none()?;
             case::convert(this, name).map_or_else(|| case::test(this, name).into(), |text| piece(&text))
