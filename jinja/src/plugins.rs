@@ -38,11 +38,11 @@ pub type Table = &'static [(&'static str, Function)];
 /// Builds a [`Table`]. Several names may share one function, and `with` passes it the [`Ambient`].
 macro_rules! table {
     ($($($name:literal)|+ $($with:ident)? => $function:expr,)*) => {
-        $crate::plugins::table!(@rows [] $([$($name)+] $crate::plugins::table!(@wrap $($with)? ($function)),)*)
+        $crate::plugins::table!(@rows $([$($name)+] $crate::plugins::table!(@wrap $($with)? ($function)),)*)
     };
     (@wrap with ($function:expr)) => { $crate::plugins::Function::WithAmbient($function) };
     (@wrap ($function:expr)) => { $crate::plugins::Function::Plain($function) };
-    (@rows [] $([$($name:literal)+] $function:expr,)*) => { &[$($(($name, $function),)+)*] };
+    (@rows $([$($name:literal)+] $function:expr,)*) => { &[$($(($name, $function),)+)*] };
 }
 pub(crate) use table;
 

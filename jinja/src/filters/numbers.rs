@@ -12,7 +12,7 @@ pub const FILTERS: Table = table! {
     "float" => float,
     "round" => round,
     "log" => log,
-    "pow" => |value, args| Operator::Power.on_floats(value.float()?, args.required(["y"])?[0].float()?).map(Value::Float),
+    "pow" => pow,
     "root" => root,
     "filesizeformat" => filesizeformat,
     "human_readable" => human_readable,
@@ -95,6 +95,10 @@ fn log(value: &Value, args: Args) -> Result<Value> {
         fail!("the number and the base must be positive");
     }
     Ok(if base == 10.0 { number.log10() } else { Operator::Divide.on_floats(number.ln(), base.ln())? }.into())
+}
+
+fn pow(value: &Value, args: Args) -> Result<Value> {
+    Operator::Power.on_floats(value.float()?, args.required(["y"])?[0].float()?).map(Value::Float)
 }
 
 fn root(value: &Value, args: Args) -> Result<Value> {

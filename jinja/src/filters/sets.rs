@@ -12,9 +12,9 @@ use crate::python::{Args, Key, Value};
 
 pub const FILTERS: Table = table! {
     "union" => |value, args| apply(value, args, Set::union, |_, _| true),
-    "intersect" => |value, args| apply(value, args, Set::intersection, |in_first, in_second| in_first && in_second),
-    "difference" => |value, args| apply(value, args, Set::difference, |_, in_second| !in_second),
-    "symmetric_difference" => |value, args| apply(value, args, Set::symmetric_difference, |in_first, in_second| in_first != in_second),
+    "intersect" => |value, args| apply(value, args, Set::intersection, |a, b| a && b),
+    "difference" => |value, args| apply(value, args, Set::difference, |_, b| !b),
+    "symmetric_difference" => |value, args| apply(value, args, Set::symmetric_difference, |a, b| a != b),
 };
 
 /// The items of `value` as members of a set.

@@ -23,7 +23,9 @@ pub const FILTERS: Table = table! {
         dump(value, Some(indent), Some(false), args)
     },
     "from_yaml" => |value, args| load(value, args, |source| pyyaml::load(source, Loader::Safe)),
-    "from_yaml_all" => |value, args| load(value, args, |source| pyyaml::load_all(source, Loader::Safe).map(Value::list)),
+    "from_yaml_all" => |value, args| {
+        load(value, args, |source| pyyaml::load_all(source, Loader::Safe).map(Value::list))
+    },
 };
 
 /// Anything but a string is returned as it is.

@@ -7,7 +7,7 @@ use super::answer;
 use crate::error::{Error, Result};
 use crate::filters::vault;
 use crate::plugins::{Table, table};
-use crate::python::Value;
+use crate::python::{Args, Value};
 
 pub const TESTS: Table = table! {
     "abs" | "is_abs" => |value, args| answer(args, value.text()?.starts_with('/')),
@@ -17,7 +17,7 @@ pub const TESTS: Table = table! {
     "directory" | "is_dir" => |value, args| answer(args, path(value)?.is_dir()),
     "link" | "is_link" => |value, args| answer(args, path(value)?.is_symlink()),
     "mount" | "is_mount" => |value, args| answer(args, is_mount(path(value)?)),
-    "same_file" | "is_same_file" => |value, args| Ok((identity(path(value)?)? == identity(path(&args.required(["f2"])?[0])?)?).into()),
+    "same_file" | "is_same_file" => same_file,
     "vaulted_file" => |value, args| answer(args, is_vaulted(path(value)?)?),
 };
 
@@ -37,10 +37,15 @@ fn identity(_path: &Path) -> Result<(u64, u64)> {
     Err(Error::unsupported("comparing files on this system"))
 }
 
+fn same_file(value: &Value, args: Args) -> Result<Value> {
+    let [other] = args.required(["f2"])?;
+    Ok((identity(path(value)?)? == identity(path(&other)?)?).into())
+}
+
 /// A mount point is on another device than its parent, or is its own parent.
 fn is_mount(path: &Path) -> bool {
-    !path.is_symlink()
-        && matches!((identity(path), identity(&path.join(".."))), (Ok(own), Ok(parent)) if own.0 != parent.0 || own == parent)
+    let (Ok(own), Ok(parent)) = (identity(path), identity(&path.join(".."))) else { return false };
+    !path.is_symlink() && (own.0 != parent.0 || own == parent)
 }
 
 fn is_vaulted(path: &Path) -> Result<bool> {

@@ -19,15 +19,29 @@ pub const TESTS: Table = table! {
     "string" => |value, args| answer(args, matches!(value, Value::Str(_))),
     "mapping" => |value, args| answer(args, value.is_mapping()),
     "sequence" => |value, args| answer(args, value.len().is_ok() && !matches!(value, Value::View(..))),
-    "iterable" => |value, args| answer(args, value.check_usable().map(|()| value.is_iterable() || value.is_undefined())?),
-    "callable" => |value, args| answer(args, value.is_undefined() || matches!(value, Value::Object(object) if object.is_callable())),
-    "escaped" => |value, args| answer(args, value.is_undefined() || matches!(value, Value::Str(text) if text.is_markup())),
+    "iterable" => iterable,
+    "callable" => callable,
+    "escaped" => escaped,
     "vault_encrypted" => vault_encrypted,
     "filter" => |value, args| answer(args, exists(Kind::Filter, value)?),
     "test" => |value, args| answer(args, exists(Kind::Test, value)?),
     "truthy" => |value, args| truthy(value, args).map(Value::Bool),
     "falsy" => |value, args| truthy(value, args).map(|truthy| (!truthy).into()),
 };
+
+fn iterable(value: &Value, args: Args) -> Result<Value> {
+    value.check_usable()?;
+    answer(args, value.is_iterable() || value.is_undefined())
+}
+
+/// An undefined value has every attribute, so it passes this test and the next.
+fn callable(value: &Value, args: Args) -> Result<Value> {
+    answer(args, value.is_undefined() || matches!(value, Value::Object(object) if object.is_callable()))
+}
+
+fn escaped(value: &Value, args: Args) -> Result<Value> {
+    answer(args, value.is_undefined() || matches!(value, Value::Str(text) if text.is_markup()))
+}
 
 fn nan(value: &Value, args: Args) -> Result<Value> {
     value.check_usable()?;

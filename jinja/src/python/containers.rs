@@ -25,7 +25,7 @@ struct Items {
 impl Value {
     /// A deep copy that is made as it is looked into, so the original must never change.
     ///
-    /// Ansible copies a variable for each pass of a loop that uses it. This keeps `big[i]` in a loop from being quadratic.
+    /// Ansible copies a variable for each pass of a loop that uses it, which would make `big[i]` quadratic.
     pub fn lazy_copy(&self) -> Self {
         match self {
             Self::List(items) => Self::List(Seq(Arc::new(Items {

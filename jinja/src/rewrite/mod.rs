@@ -12,6 +12,7 @@
 mod composition;
 mod expressions;
 mod frames;
+mod operands;
 mod statements;
 mod tokens;
 

@@ -5,8 +5,9 @@
 
 use minijinja::machinery::Token;
 
-use super::expressions::{CONSTANTS, Rule};
+use super::expressions::Rule;
 use super::frames::Hole;
+use super::operands::CONSTANTS;
 use super::{Rewriter, emit};
 use crate::error::{Error, Result, fail};
 use crate::limits;

@@ -88,11 +88,13 @@ const VALUES: &[&str] = &[
     "day",
 ];
 
-const OPERATIONS: &str = "+ - * / // % ** < in |batch |slice |center |indent |truncate |wordwrap |round |int |format |sum |sort \
-    |replace |split |comment |regex_replace |regex_search |regex_findall |strftime |to_datetime |json_query |ipaddr |ipsubnet \
-    |nthhost |ipmath |random |to_yaml |to_nice_json |from_yaml |from_json |human_readable |human_to_bytes |filesizeformat |relpath \
-    |win_splitdrive |expandvars |urlsplit |urlize |striptags |b64decode |combinations |flatten |union |pprint |log \
-    .find .rsplit .zfill .expandtabs .format .insert .pop .index .strftime .replace .isoformat";
+const OPERATIONS: &str = "\
+    + - * / // % ** < in |batch |slice |center |indent |truncate |wordwrap |round |int |format |sum |sort |replace \
+    |split |comment |regex_replace |regex_search |regex_findall |strftime |to_datetime |json_query |ipaddr \
+    |ipsubnet |nthhost |ipmath |random |to_yaml |to_nice_json |from_yaml |from_json |human_readable \
+    |human_to_bytes |filesizeformat |relpath |win_splitdrive |expandvars |urlsplit |urlize |striptags |b64decode \
+    |combinations |flatten |union |pprint |log .find .rsplit .zfill .expandtabs .format .insert .pop .index \
+    .strftime .replace .isoformat";
 
 fn pick<'a>(random: &mut fastrand::Rng, choices: &[&'a str]) -> &'a str {
     choices[random.usize(..choices.len())]
