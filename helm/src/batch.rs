@@ -33,10 +33,10 @@ const STACK_SIZE: usize = 8 << 20;
 
 /// Calls `work` for each job on `threads` threads, by default one for each core, and hands the results to `emit`
 /// on this thread, in the order of the jobs. An error from `emit` stops the rest.
-pub fn in_order<J: Sync, R: Send, E>(
-    jobs: &[J],
+pub fn in_order<'j, J: Sync, R: Send, E>(
+    jobs: &'j [J],
     threads: Option<NonZeroUsize>,
-    work: impl Fn(&J) -> R + Sync,
+    work: impl Fn(&'j J) -> R + Sync,
     mut emit: impl FnMut(&J, R) -> Result<(), E>,
 ) -> Result<(), E> {
     let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from).min(jobs.len());
