@@ -12,6 +12,25 @@ use whelm_yaml::Document;
 
 use crate::flags::Globals;
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output", about = None, long_about = None)]
+pub struct PostRendererFlags {
+    /// Pass the manifests through this plugin, or under Helm 3 this program
+    #[arg(long, value_name = "NAME")]
+    post_renderer: Option<String>,
+    /// An argument for the post-renderer
+    #[arg(long, value_name = "ARGUMENT")]
+    post_renderer_args: Vec<String>,
+}
+
+impl PostRendererFlags {
+    /// The post-renderer, if one is named.
+    pub fn find(&self, globals: &Globals) -> Result<Option<Found>> {
+        let name = self.post_renderer.as_deref().filter(|name| !name.is_empty());
+        name.map(|name| PostRenderer::find(name, &self.post_renderer_args, globals)).transpose()
+    }
+}
+
 /// A program that rewrites manifests from its standard input to its standard output.
 pub struct PostRenderer {
     name: String,

@@ -13,13 +13,22 @@ use crate::output;
 /// Smaller downloads are over before a bar could be read.
 const SMALLEST_WITH_BAR: u64 = 64 << 10;
 
-/// A client on Helm's configuration, as the global flags place it.
-pub fn client(globals: &Globals) -> Client {
-    Client::new(globals.locations(), Terminal::default())
+/// One for the whole command, so that a list of charts shares connections and indexes.
+static CLIENT: OnceLock<Client> = OnceLock::new();
+
+/// The client on Helm's configuration, as the global flags place it.
+pub fn client(globals: &Globals) -> &'static Client {
+    CLIENT.get_or_init(|| Client::new(globals.locations(), Terminal::default()))
+}
+
+/// Called first, this makes the client report only on standard error, since other threads are printing results.
+pub fn client_off_stdout(globals: &Globals) -> &'static Client {
+    CLIENT.get_or_init(|| Client::new(globals.locations(), Terminal { is_off_stdout: true, ..Terminal::default() }))
 }
 
 #[derive(Default)]
 struct Terminal {
+    is_off_stdout: bool,
     bars: OnceLock<MultiProgress>,
 }
 
@@ -34,6 +43,9 @@ impl Terminal {
 
 impl Observer for Terminal {
     fn status(&self, line: &str) {
+        if self.is_off_stdout {
+            return self.notice(line);
+        }
         // The work goes on when nobody reads about it.
         self.between_bars(|| drop(output::print(format!("{line}\n"))));
     }

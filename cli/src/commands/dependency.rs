@@ -75,7 +75,7 @@ impl Fetch {
             verbose: globals.debug(),
             load: globals.load_options()?,
         };
-        work(&remote::client(globals), &self.chart, &options)?;
+        work(remote::client(globals), &self.chart, &options)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -1,11 +1,13 @@
 //! One module per command. Each has `Args`, a `clap::Args` whose doc comment is the command's help, and
 //! `fn run(args: Args, globals: &Globals) -> anyhow::Result<ExitCode>`.
 
+mod batch;
 mod check;
 mod completion;
 mod conform;
 mod dependency;
 mod explain;
+mod fleet;
 mod gotmpl;
 mod images;
 mod jinja;
@@ -49,11 +51,13 @@ macro_rules! entry {
 #[rustfmt::skip]
 pub const ALL: &[Entry] = &[
     entry!(template),
+    entry!(batch),
     entry!(explain),
     entry!(values),
     entry!(check),
     entry!(gotmpl),
     entry!(jinja),
+    entry!(fleet),
     entry!(pull, "fetch"),
     entry!(show, "inspect"),
     entry!(dependency, "dep", "dependencies"),

@@ -91,9 +91,9 @@ fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
 pub fn run(args: Args, globals: &Globals) -> Result<ExitCode> {
     let (client, is_helm_4) = (remote::client(globals), globals.helm()?.behaviours().has_helm_4_flags);
     match args.action {
-        Action::Add(add) => add.run(&client)?,
-        Action::Update(update) => update.run(&client, is_helm_4)?,
-        Action::List(list) => list.run(&client, is_helm_4)?,
+        Action::Add(add) => add.run(client)?,
+        Action::Update(update) => update.run(client, is_helm_4)?,
+        Action::List(list) => list.run(client, is_helm_4)?,
         Action::Remove { names } => {
             for name in names {
                 client.remove_repository(&name)?;

@@ -41,31 +41,36 @@ impl ValueFlags {
         let set_file_sources = self.set_file.iter().flat_map(|argument| argument.split([',', '=']));
         names.iter().map(String::as_str).chain(set_file_sources).try_for_each(whelm_repo::require_own_scheme)?;
         for name in names {
-            let file = ValuesFile::parse(shown(&name), read_values_source(&name, helm)?, helm)?;
+            let file = Self::read_file(&name, helm)?;
             output::warn(file.warning());
             files.push(file);
         }
-        let read = |name: &str| read_values_source(name, helm).map_err(|error| format!("{error:#}"));
+        let read = |name: &str| Self::read_source(name, helm).map_err(|error| format!("{error:#}"));
         let set_file = self.set_file.iter().map(|argument| SetFile::read(argument, read)).collect::<Result<_, _>>()?;
         let Self { set_json, set, set_string, set_literal, .. } = self;
         Ok(UserValues { files, set_json, set, set_string, set_file, set_literal })
+    }
+
+    /// Reads and parses the file or address `name`.
+    pub fn read_file(name: &str, helm: HelmVersion) -> Result<ValuesFile> {
+        Ok(ValuesFile::parse(shown(name), Self::read_source(name, helm)?, helm)?)
+    }
+
+    /// The bytes that `--values` or `--set-file` names. Helm takes the name for a URL first.
+    pub fn read_source(name: &str, helm: HelmVersion) -> Result<Vec<u8>> {
+        match Url::parse(name.as_bytes(), helm.behaviours().functions.url_hosts) {
+            Ok(url) if matches!(&url.scheme[..], b"http" | b"https" | b"oci") => Ok(whelm_repo::download(name)?),
+            Ok(_) => read_input(name),
+            Err(_) => {
+                bail!("{}: Helm reads file names as URLs, and this is not one; rename it without % or :", shown(name))
+            }
+        }
     }
 }
 
 /// A file's name, or an address without its secrets.
 fn shown(name: &str) -> String {
     if name.contains("://") { whelm_repo::redact(name) } else { name.to_owned() }
-}
-
-/// The bytes that `--values` or `--set-file` names. Helm takes the name for a URL first.
-fn read_values_source(name: &str, helm: HelmVersion) -> Result<Vec<u8>> {
-    match Url::parse(name.as_bytes(), helm.behaviours().functions.url_hosts) {
-        Ok(url) if matches!(&url.scheme[..], b"http" | b"https" | b"oci") => Ok(whelm_repo::download(name)?),
-        Ok(_) => read_input(name),
-        Err(_) => {
-            bail!("{}: Helm reads file names as URLs, and this is not one; rename it without % or :", shown(name))
-        }
-    }
 }
 
 /// The bytes of a file, or of standard input for `-`.
