@@ -16,7 +16,7 @@ pub enum ErrorKind {
     /// The text is not a template.
     #[error("{0}")]
     Syntax(String),
-    /// The text ended, or a `define` began, inside a block.
+    /// The text ended inside a block, or went on with a `define` or an `else` that the block cannot have.
     #[error("unexpected {found}")]
     MissingEnd {
         /// What came instead, in Go's words.

@@ -90,14 +90,16 @@ impl Executor<'_> {
         }
         let starts_from_dot = matches!(running.template.ops[running.address], Op::Load { .. })
             && running.template.spans[running.address].start == fields.start;
-        let from_root = self.follow_names(&self.slots[running.slot(ROOT)], text);
+        let root = &self.slots[running.slot(ROOT)];
+        let root_has_it =
+            names(text).next().is_some_and(|first| self.field(root, first).is_ok_and(|found| !found.is_nil()));
         DeadEnd {
             field,
             keys: keys_of(&holder),
             is_null,
             start_type: start.type_name(),
             start_keys: keys_of(start),
-            works_from_root: starts_from_dot && from_root.is_ok(),
+            works_from_root: starts_from_dot && root_has_it && self.follow_names(root, text).is_ok(),
         }
     }
 }

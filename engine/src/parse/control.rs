@@ -75,7 +75,7 @@ impl Parser<'_> {
             return Ok(None);
         };
         if keyword == Keyword::Define && self.depth > 0 {
-            return Err(self.missing_end());
+            return Err(self.missing_end("<define> in command", start));
         }
         self.lexer.advance()?;
         match keyword {
@@ -99,15 +99,15 @@ impl Parser<'_> {
     fn close_block(&mut self, block: usize, ending: Ending) -> Result<()> {
         match ending {
             Ending::End(start) => self.blocks[block].end = Some(self.action_span(start)),
-            Ending::Else(start) => return Err(self.stray("{{else}}", start)),
-            Ending::EndOfText => return Err(self.missing_end()),
+            Ending::Else(start) => return Err(self.missing_end("{{else}}", start)),
+            Ending::EndOfText => return Err(self.missing_end("EOF", self.lexer.span.start)),
         }
         Ok(())
     }
 
-    /// For the end of the text, or a `define`, inside a block.
-    fn missing_end(&mut self) -> Error {
-        let found = if self.lexer.word().is_empty() { "EOF" } else { "<define> in command" };
+    /// For something that cannot stand inside the open block, in the action that began at `start`.
+    fn missing_end(&mut self, found: &'static str, start: u32) -> Error {
+        self.lexer.span.start = start;
         ErrorKind::MissingEnd { found, blocks: std::mem::take(&mut self.blocks) }.into()
     }
 
@@ -134,7 +134,7 @@ impl Parser<'_> {
             self.land(test);
             self.scope.leave_branch(branch);
             if self.lexer.token != Token::Keyword(keyword) {
-                break self.else_list()?;
+                break self.else_list(else_start)?;
             }
             start = else_start;
             self.lexer.advance()?;
@@ -144,7 +144,10 @@ impl Parser<'_> {
         self.close_block(block.unwrap_or_default(), ending)
     }
 
-    fn else_list(&mut self) -> Result<Ending> {
+    fn else_list(&mut self, start: u32) -> Result<Ending> {
+        if self.lexer.token == Token::Keyword(Keyword::If) {
+            return Err(self.missing_end("{{else if}} in a with or range", start));
+        }
         self.expect_close("else")?;
         self.nested(Self::list)
     }
@@ -166,12 +169,12 @@ impl Parser<'_> {
         jumps.continues.drain(..).for_each(|jump| self.land(jump));
         self.emit(Op::Repeat(next), span);
 
-        if let Ending::Else(_) = ending {
+        if let Ending::Else(else_start) = ending {
             jumps.breaks.push(self.emit(Op::Jump(0), span));
             self.land(begin);
             self.scope.leave_branch(branch);
             self.scope.loops.push(Loop { is_in_else: true, ..jumps });
-            ending = self.else_list()?;
+            ending = self.else_list(else_start)?;
             jumps = self.scope.loops.pop().unwrap_or_default();
         } else {
             self.land(begin);

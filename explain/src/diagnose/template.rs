@@ -51,10 +51,13 @@ fn blame(error: &Error, frame: &Frame, report: &mut Report) -> (Range<usize>, St
     let label = match (error.kind(), error.dead_end()) {
         (_, Some(dead_end)) => return blame_field(error.kind(), dead_end, frame, report),
         (ErrorKind::MissingEnd { blocks, .. }, _)
-            if let Some(open) = missing_end::likeliest(&frame.source.text, blocks) =>
+            if let Some((open, other)) =
+                missing_end::likeliest(&frame.source.text[..frame.span.start as usize], blocks) =>
         {
+            let line = |span: whelm_engine::Span| frame.source.line_and_column(span.start).0;
+            report.notes.extend(other.map(|other| format!("it could also be the block on line {}", line(other))));
             report.help.push("close it with `{{ end }}`".into());
-            return (open.range(), "judging by indentation, this block is never closed".into());
+            return (open.range(), "judging by the layout, this block is never closed".into());
         }
         (ErrorKind::UnknownFunction { name, .. }, _) if name == "env" || name == "expandenv" => {
             report.help.push("Helm gives templates no access to the environment; pass it as a value".into());
