@@ -4,6 +4,7 @@
 //! Only the named command's flags are set up, which keeps start-up short however many commands there are.
 
 use std::ffi::OsString;
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
@@ -11,7 +12,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, Args, Command, FromArgMatches};
 
 use crate::commands::{self, Entry};
-use crate::flags::{Globals, parse_switch};
+use crate::flags::{Globals, parse_switch, without_rare_flags};
 use crate::{output, real_helm};
 
 /// Runs the command line `words`, which leaves out the program's name.
@@ -24,9 +25,16 @@ pub fn run(mut words: Vec<OsString>) -> Result<ExitCode> {
         };
     };
     words.remove(position);
-    match with_helm_conventions(single_command(entry), &words).no_binary_name(true).try_get_matches_from(&words) {
+    let parse = |command: Command| {
+        let command = Globals::augment_args(command.bin_name(format!("whelm {}", entry.name))).next_help_heading(None);
+        let mut command =
+            ManuallyDrop::new(with_helm_conventions((entry.define)(command), &words).no_binary_name(true));
+        command.try_get_matches_from_mut(&words)
+    };
+    match parse(without_rare_flags(Command::new(entry.name))).or_else(|_| parse(Command::new(entry.name))) {
         Ok(matches) => {
-            (entry.run)(&matches, &Globals::from_arg_matches(&matches)?).or_else(|error| by_plugin(entry, error))
+            let globals = Globals::from_arg_matches(&matches)?;
+            (entry.run)(&matches, &globals).or_else(|error| by_plugin(entry, error))
         }
         Err(outcome) => help_or_usage_error(&outcome),
     }
@@ -39,11 +47,6 @@ pub fn definition() -> Command {
         .long_about(None)
         .version(env!("CARGO_PKG_VERSION"))
         .subcommands(commands::ALL.iter().map(|entry| (entry.define)(Command::new(entry.name).aliases(entry.aliases))))
-}
-
-fn single_command(entry: &Entry) -> Command {
-    let command = Command::new(entry.name).bin_name(format!("whelm {}", entry.name));
-    (entry.define)(Globals::augment_args(command).next_help_heading(None))
 }
 
 /// Finds the first word that is neither a flag nor a flag's value. Like Helm, this assumes that a flag before the

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use whelm_helm::{Error, Manifests, Selection};
 
-use crate::flags::{ChartArgs, ChartSettings, Globals, InstallFlags, SelectionFlags};
+use crate::flags::{ChartArgs, ChartSettings, Globals, InstallFlags, Rare, SelectionFlags};
 use crate::post_renderer::{Found, PostRenderer};
 use crate::{output, real_helm};
 
@@ -22,7 +22,7 @@ pub struct Args {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
-    install: InstallFlags,
+    install: Rare<InstallFlags>,
 }
 
 #[derive(clap::Args)]

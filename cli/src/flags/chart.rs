@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use whelm_explain::{Resolved, Traced};
 use whelm_helm::{Chart, Error, Options, Release, UserValues};
 
-use super::{Globals, LimitFlags, ReleaseFlags, RepositoryFlags, ValueFlags};
+use super::{Globals, LimitFlags, Rare, ReleaseFlags, RepositoryFlags, ValueFlags};
 use crate::{diagnosis, output};
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub struct ChartArgs {
     #[command(flatten)]
     release: ReleaseFlags,
     #[command(flatten)]
-    repository: RepositoryFlags,
+    repository: Rare<RepositoryFlags>,
     #[command(flatten)]
     limits: LimitFlags,
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use whelm_repo::{Access, Tls};
 
 /// The files for TLS. Callers pass empty values for those they lack, so these are not paths yet.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(about = None, long_about = None)]
 pub struct CertificateFlags {
     /// Trust the authorities in this PEM file instead of the system's
@@ -27,7 +27,7 @@ impl CertificateFlags {
 }
 
 /// How to reach a repository or a registry.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(about = None, long_about = None)]
 pub struct ConnectionFlags {
     /// The user's name
@@ -63,7 +63,7 @@ impl ConnectionFlags {
 }
 
 /// Helm's flags for checking signatures, which only a real Helm can serve.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(about = None, long_about = None)]
 pub struct SignatureFlags {
     /// Check the chart's signature; needs a real Helm

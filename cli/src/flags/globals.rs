@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use whelm_helm::{HelmVersion, LoadOptions};
 use whelm_repo::Locations;
 
-use super::parse_switch;
+use super::{Rare, parse_switch};
 use crate::namespace::{self, setting};
 
 /// The flags that every command accepts.
@@ -45,7 +45,7 @@ pub struct Globals {
     #[arg(long, global = true, value_name = "DIR")]
     content_cache: Option<PathBuf>,
     #[command(flatten)]
-    _ignored: Ignored,
+    _ignored: Rare<Ignored>,
 }
 
 impl Globals {
@@ -94,7 +94,7 @@ impl Globals {
 }
 
 /// Cluster connection and logging flags, accepted so that Helm's command lines work unchanged.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(about = None, long_about = None)]
 struct Ignored {
     #[arg(short, long, global = true, hide = true)]

@@ -14,7 +14,7 @@ use crate::{output, remote};
 pub const ANY_VERSION: &str = ">0.0.0-0";
 
 /// Helm's flags for remote charts. A local chart is not affected by them.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Repository", about = None, long_about = None)]
 pub struct RepositoryFlags {
     /// Look for the chart in the repository at this address

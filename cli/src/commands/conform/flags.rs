@@ -7,8 +7,9 @@ use clap::{Arg, ArgMatches, Args, Command, Error, FromArgMatches};
 use crate::commands::template;
 use crate::flags::{Globals, LimitFlags};
 
-/// With these, there is no output to compare, or whelm would hand the work to Helm.
-const REFUSED: [&str; 4] = ["--output-dir=", "--validate=true", "--verify=true", "--dry-run=server"];
+/// With these, there is no output to compare, Helm has nothing like them, or whelm would hand the work to Helm.
+const REFUSED: &[&str] =
+    &["--output-dir=", "--seed=", "--now=", "--lookup=", "--validate=true", "--verify=true", "--dry-run=server"];
 
 #[derive(Default)]
 pub struct TemplateFlags {
@@ -38,7 +39,10 @@ impl FromArgMatches for TemplateFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
         let known = Globals::augment_args(template::Args::augment_args(Command::new("")));
         let own = LimitFlags::augment_args(Command::new("")).arg(Arg::new("helm_version"));
-        let is_given = |arg: &&Arg| matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
+        let is_given = |arg: &&Arg| {
+            let id = arg.get_id().as_str();
+            matches.try_contains_id(id).is_ok() && matches.value_source(id) == Some(ValueSource::CommandLine)
+        };
 
         let mut flags = Self::default();
         for arg in known.get_arguments().filter(is_given) {
