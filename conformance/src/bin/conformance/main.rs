@@ -1,6 +1,7 @@
 //! Records cases from real Helm and Ansible, and compares whelm with Helm on generated ones. See `docs/testing.md`.
 
 mod ansible;
+mod bench;
 mod generate;
 mod record;
 
@@ -13,6 +14,7 @@ enum Command {
     Record(record::Args),
     RecordAnsible(ansible::Args),
     Generate(generate::Args),
+    Bench(bench::Args),
 }
 
 fn main() -> Result<()> {
@@ -20,5 +22,6 @@ fn main() -> Result<()> {
         Command::Record(args) => record::run(&args),
         Command::RecordAnsible(args) => ansible::run(&args),
         Command::Generate(args) => generate::run(&args),
+        Command::Bench(args) => bench::run(&args),
     }
 }
