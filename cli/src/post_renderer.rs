@@ -46,7 +46,7 @@ pub enum Found {
 }
 
 impl PostRenderer {
-    pub fn find(name: &str, arguments: &[String], globals: &Globals) -> Result<Found> {
+    fn find(name: &str, arguments: &[String], globals: &Globals) -> Result<Found> {
         let refused = || format!("invalid argument {name:?} for \"--post-renderer\" flag");
         let is_plugin = globals.helm()?.behaviours().has_helm_4_flags;
         let mut command = if is_plugin {

@@ -7,7 +7,7 @@ use anyhow::Result;
 use whelm_helm::{Error, Manifests, Selection};
 
 use crate::flags::{ChartArgs, ChartSettings, Globals, InstallFlags, Rare, SelectionFlags};
-use crate::post_renderer::{Found, PostRenderer};
+use crate::post_renderer::{Found, PostRendererFlags};
 use crate::{output, real_helm};
 
 /// Render a chart's templates, as `helm template` does
@@ -22,6 +22,8 @@ pub struct Args {
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
+    post_renderer: PostRendererFlags,
+    #[command(flatten)]
     install: Rare<InstallFlags>,
 }
 
@@ -34,12 +36,6 @@ struct OutputFlags {
     /// With --output-dir, write into a subfolder named after the release
     #[arg(long)]
     release_name: bool,
-    /// Pass the manifests through this plugin, or under Helm 3 this program
-    #[arg(long, value_name = "NAME")]
-    post_renderer: Option<String>,
-    /// An argument for the post-renderer
-    #[arg(long, value_name = "ARGUMENT")]
-    post_renderer_args: Vec<String>,
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<ExitCode> {
@@ -47,11 +43,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<ExitCode> {
         return real_helm::hand_over(flag);
     }
     args.install.check(globals.helm()?)?;
-    let post_renderer = args.output.post_renderer.as_deref().filter(|name| !name.is_empty());
-    let mut post_renderer = match post_renderer
-        .map(|name| PostRenderer::find(name, &args.output.post_renderer_args, globals))
-        .transpose()?
-    {
+    let mut post_renderer = match args.post_renderer.find(globals)? {
         Some(Found::NeedsHelm) => return real_helm::hand_over("a post-renderer that is not a program"),
         Some(Found::Program(program)) => Some(program),
         None => None,
