@@ -28,6 +28,7 @@ mod stack;
 pub mod strconv;
 mod template;
 pub mod trace;
+pub mod unicode;
 pub mod utf8;
 mod value;
 
@@ -40,7 +41,7 @@ pub use function::{
 pub use namespace::Namespace;
 pub use source::{Source, Span};
 pub use template::{Syntax, Template};
-pub use value::{Bytes, Entries, Field, List, ListType, Map, MapType, Object, Origin, Str, Value};
+pub use value::{Bytes, Entries, Field, Growth, List, ListType, Map, MapType, Object, Origin, Str, Value};
 
 /// Parses and runs one template that stands alone.
 pub fn render(cx: &Context, source: &Source, syntax: &Syntax, missing_key: MissingKey, dot: &Value) -> Result<Vec<u8>> {

@@ -1,8 +1,7 @@
 //! Changing the case of letters and of compound names. One character always maps to one.
 
+use whelm_engine::unicode::{self, is_upper, to_lower, to_title, to_upper};
 use whelm_engine::{Func, funcs, utf8};
-
-use crate::go::unicode::{self, is_upper, to_lower, to_title, to_upper};
 
 pub(crate) static CASES: &[Func] = funcs! {
     "upper" => upper,

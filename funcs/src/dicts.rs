@@ -3,6 +3,7 @@
 use whelm_engine::{Context, Entries, Error, Func, List, Map, MapType, Result, Str, Value, Variadic, funcs};
 
 use crate::casts::to_string;
+use crate::lists::collected;
 
 pub(crate) static DICTS: &[Func] = funcs! {
     "dict" => dict,
@@ -63,7 +64,7 @@ fn has_key(map: Map, key: &[u8]) -> bool {
 ///
 /// `{{ pluck "a" (dict "a" 1) (dict) (dict "a" 2) }}` gives `[1 2]`.
 fn pluck(key: &[u8], Variadic(maps): Variadic<Map>) -> List {
-    maps.iter().filter_map(|map| map.get(key)).collect()
+    collected(List::from_iter(maps.iter().filter_map(|map| map.get(key))))
 }
 
 /// The keys of each map in turn. They come sorted, where Helm's order is random.
@@ -75,7 +76,7 @@ fn keys(cx: &Context, Variadic(maps): Variadic<Map>) -> Result<List> {
         cx.spend(map.len() as u64)?;
         keys.extend(map.entries().sorted().into_iter().map(|(key, _)| key.clone()));
     }
-    Ok(List::of_strings(keys))
+    Ok(collected(List::of_strings(keys)))
 }
 
 /// The values. They come sorted by key, where Helm's order is random.
@@ -83,7 +84,7 @@ fn keys(cx: &Context, Variadic(maps): Variadic<Map>) -> Result<List> {
 /// `{{ values (dict "a" 1) }}` gives `[1]`.
 fn values(cx: &Context, map: Map) -> Result<List> {
     cx.spend(map.len() as u64)?;
-    Ok(map.entries().sorted().into_iter().map(|(_, value)| value.clone()).collect())
+    Ok(collected(List::from_iter(map.entries().sorted().into_iter().map(|(_, value)| value.clone()))))
 }
 
 /// A new map with only these keys. The values are shared.

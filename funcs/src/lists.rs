@@ -2,7 +2,7 @@
 //!
 //! A `must` twin is the same function: without it Go panics, which a template also sees as an error.
 
-use whelm_engine::{Context, Error, Func, Int, List, ListType, Result, Value, funcs};
+use whelm_engine::{Context, Error, Func, Growth, Int, List, ListType, Result, Value, funcs};
 
 use crate::casts::{integer, to_string, to_strings};
 use crate::equality::{ValueSet, is_among};
@@ -45,6 +45,11 @@ pub(crate) static LISTS: &[Func] = funcs! {
 /// Fails unless a list of `count` items fits in memory.
 pub(crate) fn reserve_items(cx: &Context, count: usize) -> Result<()> {
     cx.reserve(count.saturating_mul(size_of::<Value>()))
+}
+
+/// A list that Go builds by appending to an empty one.
+pub(crate) fn collected(items: impl Into<List>) -> List {
+    items.into().grown(Growth::OneByOne(0))
 }
 
 fn as_list(value: &Value) -> Result<List> {
@@ -92,7 +97,7 @@ fn concat(cx: &Context, lists: &[Value]) -> Result<List> {
         reserve_items(cx, items.len() + list.len())?;
         items.extend_from_slice(&list.items());
     }
-    Ok(if items.is_empty() { List::nil(ListType::ANY) } else { items.into() })
+    Ok(if items.is_empty() { List::nil(ListType::ANY) } else { collected(items) })
 }
 
 /// The first item, or nil.
@@ -147,7 +152,7 @@ fn uniq(cx: &Context, list: &Value) -> Result<List> {
             kept.push(item.clone());
         }
     }
-    Ok(kept.into())
+    Ok(collected(kept))
 }
 
 /// The items that equal none of the other arguments.
@@ -160,7 +165,7 @@ fn without(cx: &Context, list: &Value, unwanted: &[Value]) -> Result<List> {
             kept.push(item.clone());
         }
     }
-    Ok(kept.into())
+    Ok(collected(kept))
 }
 
 /// Whether a list, which may be missing, has an equal item.
@@ -174,7 +179,7 @@ fn has(cx: &Context, item: &Value, list: &Value) -> Result<bool> {
 ///
 /// `{{ compact (list 0 "a" "" nil) }}` gives `[a]`.
 fn compact(cx: &Context, list: &Value) -> Result<List> {
-    Ok(walked(cx, list)?.items().iter().filter(|item| item.is_true()).cloned().collect())
+    Ok(collected(List::from_iter(walked(cx, list)?.items().iter().filter(|item| item.is_true()).cloned())))
 }
 
 /// `list[from:to]`, where both bounds are optional. It keeps the list's type, and an empty list gives nil.

@@ -70,7 +70,7 @@ pub fn deep_copy(cx: &Context, value: &Value) -> Result<Value> {
             for item in list.items().iter() {
                 items.push(deep_copy(cx, item)?);
             }
-            Ok(List::typed(list.list_type(), items).into())
+            Ok(List::typed(list.list_type(), items).grown(list.growth()).into())
         }),
         Value::Object(object) => Ok(object.copied().unwrap_or_else(|| value.clone())),
         _ => Ok(value.clone()),

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use whelm_engine::{Context, Error, Func, Int, List, ListType, Result, Str, funcs};
+use whelm_engine::{Context, Error, Func, Growth, Int, List, ListType, Result, Str, funcs};
 
 use crate::World;
 use crate::go::regex::{self, Regex, Replacement};
@@ -86,7 +86,7 @@ fn regex_find_all(cx: &Context, world: &World, pattern: &Str, text: &[u8], Int(l
     if found.is_empty() {
         return Ok(List::nil(ListType::STRINGS));
     }
-    Ok(List::of_strings(found.into_iter().map(|range| &text[range])))
+    Ok(List::of_strings(found.into_iter().map(|range| &text[range])).grown(Growth::OneByOne(10)))
 }
 
 /// The text between matches, in up to `limit` pieces unless that is negative.

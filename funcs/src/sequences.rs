@@ -2,7 +2,7 @@
 
 use whelm_engine::{Context, Func, Int, List, ListType, Result, Value, Variadic, funcs};
 
-use crate::lists::reserve_items;
+use crate::lists::{collected, reserve_items};
 
 pub(crate) static SEQUENCES: &[Func] = funcs! {
     "until" => until,
@@ -30,7 +30,7 @@ fn until(cx: &Context, Int(stop): Int) -> Result<List> {
 ///
 /// `{{ untilStep 5 0 -2 }}` gives `[5 3 1]`.
 fn until_step(cx: &Context, Int(start): Int, Int(stop): Int, Int(step): Int) -> Result<List> {
-    Ok(List::typed(ListType::INTS, run(cx, start, stop, step)?.map(Value::Int).collect()))
+    Ok(collected(List::typed(ListType::INTS, run(cx, start, stop, step)?.map(Value::Int).collect())))
 }
 
 /// The text that `seq LAST`, `seq FIRST LAST` or `seq FIRST STEP LAST` prints, on one line.

@@ -55,7 +55,7 @@ impl HelmVersion {
                 url_hosts: if since_4_2 {
                     HostRules::StrictForHttp
                 } else if since_4_1_2 {
-                    HostRules::Strict
+                    HostRules::StrictBrackets
                 } else {
                     HostRules::Lax
                 },

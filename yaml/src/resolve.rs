@@ -1,7 +1,8 @@
 //! Gives scalars their types, by go-yaml v2's reading of YAML 1.1.
 
 use std::borrow::Cow;
-use std::fmt::LowerExp;
+use std::fmt::{Display, LowerExp};
+use std::str::FromStr;
 
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
@@ -157,12 +158,20 @@ fn binary(text: &[u8]) -> Result<Scalar<'static>, ErrorKind> {
 }
 
 /// The shortest digits that read back as `number`, laid out as Go's `%g` does: `0.5`, `1e+06`, `+Inf`.
-pub fn format_float<F: LowerExp + ToString>(number: F) -> String {
+pub fn format_float<F: LowerExp + Display + FromStr + PartialEq>(number: F) -> String {
     let scientific = format!("{number:e}");
-    match scientific.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
-        Some((_, -4..6)) => number.to_string(),
-        Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
-        None if scientific == "inf" => "+Inf".into(),
-        None => scientific.replace("inf", "Inf"),
+    let Some((digits, Ok(exponent))) = scientific.split_once('e').map(|(digits, power)| (digits, power.parse::<i32>()))
+    else {
+        return if scientific == "inf" { "+Inf".into() } else { scientific.replace("inf", "Inf") };
+    };
+    // Of two that are equally near, Go takes the even one and Rust the larger, unless it is given a precision.
+    let places = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    let reads_back = |text: &String| text.parse().is_ok_and(|read: F| read == number);
+    if (-4..6).contains(&exponent) {
+        let places = places.saturating_add_signed(-exponent as isize);
+        return Some(format!("{number:.places$}")).filter(reads_back).unwrap_or_else(|| number.to_string());
     }
+    let even = Some(format!("{number:.places$e}")).filter(reads_back);
+    let digits = even.as_deref().and_then(|text| text.split('e').next()).unwrap_or(digits);
+    format!("{digits}e{exponent:+03}")
 }

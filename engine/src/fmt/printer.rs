@@ -143,6 +143,13 @@ impl Printer<'_> {
 
     fn object(&mut self, value: &Value, object: &dyn Object, place: Place, inside: Place) -> Result<()> {
         let Directive { verb, go_syntax, is_complaint, .. } = self.directive;
+        if go_syntax
+            && place != Place::Hidden
+            && let Some(text) = object.go_string()
+        {
+            self.text(text.as_bytes());
+            return Ok(());
+        }
         let wants_string = matches!(verb, 'v' | 's' | 'q' | 'x' | 'X') && !go_syntax && !is_complaint;
         if wants_string && place != Place::Hidden && object.string().is_some_and(|text| self.string(&text)) {
             return Ok(());

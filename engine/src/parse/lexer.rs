@@ -79,8 +79,7 @@ static IS_ASCII_WORD: [bool; 256] = {
 #[cold]
 fn wide_word_character(text: &[u8]) -> usize {
     let (character, len) = utf8::decode(text);
-    let category = unicode_general_category::get_general_category(character).abbreviation();
-    if category.starts_with('L') || category == "Nd" { len } else { 0 }
+    if crate::unicode::is_letter(character) || crate::unicode::is_digit(character) { len } else { 0 }
 }
 
 impl<'t> Lexer<'t> {

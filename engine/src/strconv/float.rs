@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, LowerExp};
 use std::io::Write;
+use std::str::FromStr;
 
 /// The most decimal places that any float has. Rust refuses precisions far beyond it.
 const MOST_PLACES: usize = 1100;
@@ -18,7 +19,7 @@ pub fn write_float32(out: &mut Vec<u8>, x: f32, verb: u8, precision: Option<usiz
     write_any(out, x.abs(), x.into(), verb, precision);
 }
 
-fn write_any(out: &mut Vec<u8>, magnitude: impl LowerExp + Display, x: f64, verb: u8, precision: Option<usize>) {
+fn write_any(out: &mut Vec<u8>, magnitude: impl Float, x: f64, verb: u8, precision: Option<usize>) {
     if !x.is_finite() {
         return out.extend_from_slice(if x.is_nan() {
             b"NaN"
@@ -35,7 +36,8 @@ fn write_any(out: &mut Vec<u8>, magnitude: impl LowerExp + Display, x: f64, verb
     match (verb.to_ascii_lowercase(), precision) {
         (b'b', _) => write_binary(out, x),
         (b'x', _) => write_hexadecimal(out, x, verb, precision),
-        (b'f', None) => drop(write!(out, "{magnitude}")),
+        (b'f', None) if x.fract() == 0.0 && x.abs() < 1e7 => drop(write!(out, "{magnitude}")),
+        (b'f', None) => Decimal::new(magnitude, None).write_positional(out),
         (b'f', Some(places)) => {
             let _ = write!(out, "{magnitude:.*}", places.min(MOST_PLACES));
             out.resize(out.len() + places.saturating_sub(MOST_PLACES), b'0');
@@ -56,6 +58,19 @@ fn write_any(out: &mut Vec<u8>, magnitude: impl LowerExp + Display, x: f64, verb
     }
 }
 
+trait Float: LowerExp + Display + FromStr + PartialEq + Copy {}
+
+impl Float for f32 {}
+impl Float for f64 {}
+
+/// The fewest digits that read back as `x`. Of two that are equally near, Go takes the even one and Rust the larger.
+fn shortest<F: Float>(x: F) -> String {
+    let text = format!("{x:e}");
+    let Some(places @ 6..) = text.find('e').map(|end| end.saturating_sub(2)) else { return text };
+    let rounded = format!("{x:.places$e}");
+    if rounded.parse().ok() == Some(x) { rounded } else { text }
+}
+
 /// `d.ddd` times ten to the `exponent`.
 struct Decimal {
     digits: Vec<u8>,
@@ -63,10 +78,10 @@ struct Decimal {
 }
 
 impl Decimal {
-    fn new(magnitude: impl LowerExp, places: Option<usize>) -> Self {
+    fn new(magnitude: impl Float, places: Option<usize>) -> Self {
         let text = match places {
             Some(places) => format!("{magnitude:.*e}", places.min(MOST_PLACES)),
-            None => format!("{magnitude:e}"),
+            None => shortest(magnitude),
         };
         let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
         let mut digits: Vec<u8> = mantissa.bytes().filter(u8::is_ascii_digit).collect();

@@ -2,9 +2,7 @@
 
 use std::io::Write;
 
-use unicode_general_category::get_general_category;
-
-use crate::utf8;
+use crate::{unicode, utf8};
 
 /// The letters of the escapes for the control characters from 7 up.
 const CONTROL_LETTERS: &[u8] = b"abtnvfr";
@@ -14,7 +12,7 @@ pub fn is_print(character: char) -> bool {
     if character.is_ascii() {
         return matches!(character, ' '..='~');
     }
-    !get_general_category(character).abbreviation().starts_with(['C', 'Z'])
+    !unicode::is_invisible(character)
 }
 
 /// Which characters a quoted string spells as escapes.

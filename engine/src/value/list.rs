@@ -4,7 +4,7 @@ use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::fmt;
 use std::rc::{Rc, Weak};
 
-use super::{Value, heap};
+use super::{Growth, Value, heap};
 use crate::context::{Container, Context};
 
 /// A slice type, by its Go name.
@@ -35,8 +35,9 @@ pub struct List {
 struct Storage {
     items: RefCell<Vec<Value>>,
     list_type: ListType,
-    /// Go's capacity. Items past it were added by [`List::appended`], and belong to other lists.
-    capacity: u32,
+    /// The length at the start. Items past it were added by [`List::appended`], and belong to other lists.
+    first_len: u32,
+    growth: Cell<Growth>,
     is_nil: bool,
     is_watched: Cell<bool>,
 }
@@ -68,8 +69,14 @@ impl List {
     fn build(list_type: ListType, items: Vec<Value>, is_nil: bool) -> Self {
         heap::charge(footprint(items.len()));
         let len = u32::try_from(items.len()).unwrap_or(u32::MAX);
-        let storage =
-            Storage { items: RefCell::new(items), list_type, capacity: len, is_nil, is_watched: Cell::new(false) };
+        let storage = Storage {
+            items: RefCell::new(items),
+            list_type,
+            first_len: len,
+            growth: Cell::new(Growth::Exact),
+            is_nil,
+            is_watched: Cell::new(false),
+        };
         Self { storage: Rc::new(storage), start: 0, len }
     }
 
@@ -114,12 +121,34 @@ impl List {
 
     /// `list[from..to]`, sharing storage. As in Go, `to` may reach beyond the length, up to the capacity.
     pub fn slice(&self, from: usize, to: usize) -> Option<Self> {
-        let reach = self.len.max(self.storage.capacity.saturating_sub(self.start));
-        (from <= to && to <= reach as usize).then(|| Self {
-            storage: self.storage.clone(),
-            start: self.start + from as u32,
-            len: (to - from) as u32,
-        })
+        let (start, end) = (self.start as usize, self.start as usize + self.len());
+        let filled = end.max(self.storage.first_len as usize);
+        if from > to || to > self.growth().capacity(filled, self.list_type() == ListType::INTS) - start {
+            return None;
+        }
+        if start + to <= filled {
+            return Some(Self { storage: self.storage.clone(), start: (start + from) as u32, len: (to - from) as u32 });
+        }
+        let zero = match self.list_type() {
+            ListType::INTS => Value::Int(0),
+            ListType::STRINGS => super::Str::EMPTY.into(),
+            _ => Value::Nil,
+        };
+        let items = self.storage.items.borrow();
+        let padded = items[start..filled].iter().cloned().chain(std::iter::repeat(zero));
+        Some(Self::typed(self.list_type(), padded.take(to).skip(from).collect()))
+    }
+
+    /// How Go would have built this list.
+    pub fn growth(&self) -> Growth {
+        if self.start + self.len > self.storage.first_len { Growth::LastAppended } else { self.storage.growth.get() }
+    }
+
+    /// Says how Go would have built this new list, where that is not [`Growth::Exact`].
+    #[inline]
+    pub fn grown(self, growth: Growth) -> Self {
+        self.storage.growth.set(growth);
+        self
     }
 
     /// A new `[]interface {}` with one more item; this list stays as it is.
@@ -138,7 +167,7 @@ impl List {
             items.push(item);
             return Self { storage: self.storage.clone(), start: self.start, len: self.len + 1 };
         }
-        Self::new(self.items().iter().cloned().chain([item]).collect())
+        Self::new(self.items().iter().cloned().chain([item]).collect()).grown(Growth::LastAppended)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod bytes;
 mod entries;
+mod growth;
 pub(crate) mod heap;
 mod list;
 mod map;
@@ -14,6 +15,7 @@ use std::rc::Rc;
 pub use bytes::Bytes;
 pub use entries::Entries;
 pub(crate) use entries::hash;
+pub use growth::Growth;
 pub use list::{List, ListType};
 pub use map::{Map, MapType};
 pub use object::{Field, Object};

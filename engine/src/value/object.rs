@@ -37,6 +37,11 @@ pub trait Object: Any {
         None
     }
 
+    /// What `GoString()` returns, if the type has that method. `%#v` prints it.
+    fn go_string(&self) -> Option<String> {
+        None
+    }
+
     /// What `{{ object }}` prints. An addressable struct also finds its pointer's `String()` here, and only here.
     fn printed(&self) -> Option<Vec<u8>> {
         self.string()

@@ -89,7 +89,7 @@ impl Object for Time {
         vec![
             Field::new("wall", Value::Uint64(self.nanos.into())),
             Field::new("ext", Int64(self.seconds.wrapping_sub(Self::ZERO.seconds))),
-            Field::new("loc", self.zone.clone()),
+            Field::new("loc", self.zone.name()),
         ]
     }
 
@@ -99,6 +99,10 @@ impl Object for Time {
 
     fn string(&self) -> Option<Vec<u8>> {
         Some(self.to_string().into())
+    }
+
+    fn go_string(&self) -> Option<String> {
+        Some(go_syntax(self))
     }
 
     fn marshalled(&self) -> Option<Value> {

@@ -4,6 +4,7 @@ use whelm_engine::{Entries, Str, Value, strconv, utf8};
 use whelm_yaml::MAX_DEPTH;
 
 use super::write_json::verbatim_len;
+use crate::lists::collected;
 
 /// Why a text is not JSON.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -71,7 +72,7 @@ impl Reader<'_> {
                 }
                 self.expect(closer, place)?;
                 value = match open.pop() {
-                    Some(Open::Array(items)) => items.into(),
+                    Some(Open::Array(items)) => collected(items).into(),
                     Some(Open::Object(entries, _)) => entries.into(),
                     None => Value::Nil,
                 };

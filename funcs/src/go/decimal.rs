@@ -1,6 +1,7 @@
 //! Exact decimal arithmetic on floats, as shopspring/decimal does it for `addf` and its family.
 
 use num_bigint::{BigInt, Sign};
+use whelm_engine::strconv;
 
 /// How many decimal places a quotient keeps.
 const QUOTIENT_PLACES: i64 = 16;
@@ -14,8 +15,9 @@ pub(crate) struct Decimal {
 impl Decimal {
     /// The shortest decimal that reads back as `float`; none for infinities and NaN.
     pub(crate) fn from_float(float: f64) -> Option<Self> {
-        let text = format!("{float:e}");
-        let (mantissa, exponent) = text.split_once('e')?;
+        let mut text = Vec::new();
+        strconv::write_float(&mut text, float, b'e', None);
+        let (mantissa, exponent) = str::from_utf8(&text).ok()?.split_once('e')?;
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         let exponent = exponent.parse::<i64>().ok()? - fraction.len() as i64;
         Some(Self { digits: [whole, fraction].concat().parse().ok()?, exponent })

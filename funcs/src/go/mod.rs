@@ -4,5 +4,4 @@ pub(crate) mod decimal;
 pub mod path;
 pub mod regex;
 pub mod time;
-pub(crate) mod unicode;
 pub mod url;

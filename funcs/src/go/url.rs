@@ -9,9 +9,9 @@ use bstr::ByteSlice;
 pub enum HostRules {
     /// Anything may stand in brackets, and the port follows the last colon.
     Lax,
-    /// Brackets hold an IPv6 address, and no other host has a colon in it.
-    Strict,
-    /// As `Strict`, but schemes other than `http` and `https` may list hosts with ports, as databases do.
+    /// Brackets stand only around an IPv6 address.
+    StrictBrackets,
+    /// Also, the host of an `http` or `https` URL has one colon at most. Others may list hosts, as databases do.
     #[default]
     StrictForHttp,
 }
@@ -146,7 +146,7 @@ fn parse_host(host: &[u8], scheme: &[u8], rules: HostRules) -> Result<Vec<u8>, P
         return Err("invalid IP-literal");
     }
     let Some(bracketed) = host.strip_prefix(b"[") else {
-        let one_colon = strict && (rules == HostRules::Strict || matches!(scheme, b"http" | b"https"));
+        let one_colon = rules == HostRules::StrictForHttp && matches!(scheme, b"http" | b"https");
         let colon = if one_colon { host.find_byte(b':') } else { host.rfind_byte(b':') };
         check_port(&host[colon.unwrap_or(host.len())..])?;
         return unescape(host, Part::Host);

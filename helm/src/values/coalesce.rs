@@ -178,7 +178,7 @@ pub(super) fn copy_value(cx: &Context, value: &Value) -> Result<Value> {
         Value::Map(map) => cx.descend(|| copy(cx, map)).map(Value::Map),
         Value::List(list) => {
             let items = cx.descend(|| list.items().iter().map(|item| copy_value(cx, item)).collect::<Result<List>>());
-            items.map(Value::List)
+            items.map(|copy| copy.grown(list.growth()).into())
         }
         scalar => Ok(scalar.clone()),
     }

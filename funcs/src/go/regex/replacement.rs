@@ -1,10 +1,9 @@
 //! Replacement texts, with Go's `$1`, `${name}` and `$$`.
 
 use bstr::ByteSlice;
-use whelm_engine::utf8;
+use whelm_engine::{unicode, utf8};
 
 use super::{Groups, Regex};
-use crate::go::unicode;
 
 enum Piece<'a> {
     Text(&'a [u8]),

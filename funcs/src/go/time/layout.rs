@@ -128,7 +128,7 @@ impl Time {
                 Token::Number(field, pad) => padded(
                     match field {
                         Field::Year => civil.year,
-                        Field::ShortYear => civil.year.max(0) % 100,
+                        Field::ShortYear => (civil.year % 100).abs(),
                         Field::Month => civil.month,
                         Field::Day => civil.day,
                         Field::DayOfYear => civil.day_of_year(),

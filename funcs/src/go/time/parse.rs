@@ -159,7 +159,6 @@ impl Reader<'_> {
 
     /// Finds the zone: `local` wherever it fits what was read, else a made-up one.
     fn place(self, civil: Civil, local: Zone) -> Time {
-        const HALF_YEAR: i64 = 183 * 86_400;
         let (shown, name) = (civil.to_seconds(), self.zone_name);
         let (offset, zone) = if self.utc {
             (0, Zone::Utc)
@@ -169,12 +168,8 @@ impl Reader<'_> {
             (offset, if fits { local } else { Zone::Fixed { name, offset } })
         } else if name.is_empty() {
             return Time::from_civil(civil, self.nanos, local);
-        } else if let Some(reading) = [0, -HALF_YEAR, HALF_YEAR]
-            .map(|shift| local.at(shown + shift))
-            .iter()
-            .find(|reading| reading.abbreviation == name)
-        {
-            (reading.offset, local)
+        } else if let Some(offset) = local.offset_called(&name, shown) {
+            (offset, local)
         } else {
             // Go shows `GMT+3` three hours ahead, but reads it as UTC.
             let hours = name.strip_prefix("GMT").and_then(|hours| hours.parse().ok()).unwrap_or(0);

@@ -67,15 +67,34 @@ impl Zone {
         }
     }
 
+    /// The offset that an abbreviation means when clocks show `shown`, or else the first that it ever meant.
+    pub(super) fn offset_called(&self, abbreviation: &str, shown: i64) -> Option<i64> {
+        // A zone with daylight saving changes for ever. This many changes cover its history.
+        let changes = self.rules()?.following(Timestamp::MIN).take(500);
+        let named = changes.filter(|change| change.abbreviation() == abbreviation);
+        let first = Some(self.at(i64::MIN))
+            .filter(|reading| reading.abbreviation == abbreviation)
+            .map(|reading| reading.offset);
+        let offsets: Vec<i64> = first.into_iter().chain(named.map(|change| change.offset().seconds().into())).collect();
+        let mut readings = offsets.iter().map(|offset| self.at(shown - offset));
+        let in_force = readings.find(|reading| reading.abbreviation == abbreviation);
+        in_force.map(|reading| reading.offset).or(offsets.first().copied())
+    }
+
+    fn rules(&self) -> Option<&TimeZone> {
+        match self {
+            Self::Utc | Self::Fixed { .. } => None,
+            Self::Local => LOCAL.as_ref(),
+            Self::Named(rules) => Some(rules),
+        }
+    }
+
     pub(crate) fn at(&self, seconds: i64) -> Reading {
         let fixed = |name: &str, offset| Reading { abbreviation: name.into(), offset, daylight_saving: false };
-        let rules = match self {
-            Self::Utc => None,
-            Self::Local => LOCAL.as_ref(),
-            Self::Fixed { name, offset } => return fixed(name, *offset),
-            Self::Named(rules) => Some(rules),
-        };
-        let Some(rules) = rules else { return fixed("UTC", 0) };
+        if let Self::Fixed { name, offset } = self {
+            return fixed(name, *offset);
+        }
+        let Some(rules) = self.rules() else { return fixed("UTC", 0) };
         // Far in the future, the rules repeat with the calendar.
         let seconds = if seconds > CYCLE_SECONDS { CYCLE_SECONDS + seconds % CYCLE_SECONDS } else { seconds };
         let info = rules.to_offset_info(Timestamp::from_second(seconds).unwrap_or(Timestamp::MIN));

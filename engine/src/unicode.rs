@@ -2,31 +2,38 @@
 
 use unicode_general_category::{GeneralCategory as Category, get_general_category as category};
 
-pub(crate) fn is_upper(c: char) -> bool {
+/// `unicode.IsUpper`
+pub fn is_upper(c: char) -> bool {
     category(c) == Category::UppercaseLetter
 }
 
-pub(crate) fn is_lower(c: char) -> bool {
+/// `unicode.IsLower`
+pub fn is_lower(c: char) -> bool {
     category(c) == Category::LowercaseLetter
 }
 
-pub(crate) fn is_title(c: char) -> bool {
+/// `unicode.IsTitle`
+pub fn is_title(c: char) -> bool {
     category(c) == Category::TitlecaseLetter
 }
 
-pub(crate) fn is_letter(c: char) -> bool {
+/// `unicode.IsLetter`
+pub fn is_letter(c: char) -> bool {
     is_upper(c) || is_lower(c) || is_title(c) || matches!(category(c), Category::ModifierLetter | Category::OtherLetter)
 }
 
-pub(crate) fn is_digit(c: char) -> bool {
+/// `unicode.IsDigit`
+pub fn is_digit(c: char) -> bool {
     category(c) == Category::DecimalNumber
 }
 
-pub(crate) fn is_number(c: char) -> bool {
+/// `unicode.IsNumber`
+pub fn is_number(c: char) -> bool {
     is_digit(c) || matches!(category(c), Category::LetterNumber | Category::OtherNumber)
 }
 
-pub(crate) fn is_punctuation(c: char) -> bool {
+/// `unicode.IsPunct`
+pub fn is_punctuation(c: char) -> bool {
     matches!(
         category(c),
         Category::ConnectorPunctuation
@@ -39,7 +46,22 @@ pub(crate) fn is_punctuation(c: char) -> bool {
     )
 }
 
-pub(crate) fn to_upper(c: char) -> char {
+/// Whether `c` is unassigned, private, a control or formatting character, or a separator.
+pub(crate) fn is_invisible(c: char) -> bool {
+    matches!(
+        category(c),
+        Category::Control
+            | Category::Format
+            | Category::PrivateUse
+            | Category::Unassigned
+            | Category::SpaceSeparator
+            | Category::LineSeparator
+            | Category::ParagraphSeparator
+    )
+}
+
+/// `unicode.ToUpper`
+pub fn to_upper(c: char) -> char {
     // Rust expands Greek letters with an iota below to two characters.
     let shifted = |by| char::from_u32(c as u32 + by).unwrap_or(c);
     match c {
@@ -49,11 +71,13 @@ pub(crate) fn to_upper(c: char) -> char {
     }
 }
 
-pub(crate) fn to_lower(c: char) -> char {
+/// `unicode.ToLower`
+pub fn to_lower(c: char) -> char {
     if c == 'İ' { 'i' } else { one_to_one(c, c.to_lowercase()) }
 }
 
-pub(crate) fn to_title(c: char) -> char {
+/// `unicode.ToTitle`
+pub fn to_title(c: char) -> char {
     match c {
         'Ǆ'..='ǆ' => 'ǅ',
         'Ǉ'..='ǉ' => 'ǈ',
