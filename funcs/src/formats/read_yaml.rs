@@ -57,7 +57,7 @@ impl<'a, F: FnMut(Str, Node<'a>) -> Str, const KEEPS_INTEGERS: bool> Builder<'a>
     }
 
     fn finish_list(&mut self, list: Vec<Value>, _: Node<'a>) -> Value {
-        list.into()
+        crate::lists::collected(list).into()
     }
 
     fn start_map(&mut self, node: Node<'a>) -> Entries {
