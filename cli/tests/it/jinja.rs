@@ -1,4 +1,4 @@
-//! `whelm jinja`: standard input and `-o`. What it renders is checked by the recorded cases.
+//! `whelm jinja`: standard input, `-o` and `ansible.cfg`. What it renders is checked by the recorded cases.
 
 use std::fs;
 use std::io::Write;
@@ -7,7 +7,7 @@ use std::process::{Command, Output, Stdio};
 
 fn jinja(folder: &Path, template: &str, flags: &[&str]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_whelm"));
-    command.args(["jinja", "-"]).args(flags).current_dir(folder);
+    command.args(["jinja", "-"]).args(flags).current_dir(folder).env_clear();
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(template.as_bytes()).unwrap();
     child.wait_with_output().unwrap()
@@ -36,4 +36,13 @@ fn the_output_file_changes_only_on_success() {
     assert!(succeeded.status.success() && succeeded.stdout.is_empty());
     assert_eq!(fs::read_to_string(&file).unwrap(), "out.yml");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn settings_that_would_change_the_text_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("ansible.cfg"), "[defaults]\njinja2_native = False\nhash_behaviour = merge\n")
+        .unwrap();
+    let run = jinja(folder.path(), "", &[]);
+    assert!(String::from_utf8_lossy(&run.stderr).contains("`hash_behaviour = merge`"));
 }

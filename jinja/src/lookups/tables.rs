@@ -1,14 +1,13 @@
 //! Lookups in CSV, INI and properties files.
 
-use indexmap::IndexMap;
-use itertools::Itertools;
+use std::sync::Arc;
 
 use super::{Options, Request};
 use crate::error::{Error, Result, Source, fail};
-use crate::limits;
 use crate::python::access::position;
+use crate::python::configparser::IniReader;
 use crate::python::regex::{self, Anchor};
-use crate::python::{Dict, Value, text};
+use crate::python::{Dict, Value};
 use crate::variables::parse_pairs;
 
 const INI_OPTIONS: [&str; 10] = [
@@ -24,7 +23,7 @@ const INI_OPTIONS: [&str; 10] = [
     "interpolation",
 ];
 
-fn read(request: &Request<'_>, options: &Options, default_file: &str) -> Result<std::sync::Arc<Source>> {
+fn read(request: &Request<'_>, options: &Options, default_file: &str) -> Result<Arc<Source>> {
     let source = request.read("files", &options.text("file", default_file)?)?;
     let encoding = options.text("encoding", "utf-8")?;
     if !source.text.is_ascii() && !matches!(encoding.to_lowercase().as_str(), "utf-8" | "utf8") {
@@ -65,9 +64,6 @@ pub fn csvfile(request: &Request<'_>) -> Result<Vec<Value>> {
     })
 }
 
-/// Values by key. A key without `=` has none.
-type Section = IndexMap<String, Option<String>>;
-
 pub fn ini(request: &Request<'_>) -> Result<Vec<Value>> {
     request.each_many(|term| {
         let (key, inline) = split_term(term)?;
@@ -76,6 +72,7 @@ pub fn ini(request: &Request<'_>) -> Result<Vec<Value>> {
         let is_properties = &*options.text("type", "ini")? == "properties";
         let name = if is_properties { "java_properties".into() } else { options.text("section", "global")? };
         let reader = IniReader {
+            inline_comments: false,
             case_sensitive: request.options.flag("case_sensitive", false),
             allow_no_value: request.options.flag("allow_no_value", request.options.flag("allow_none", false)),
         };
@@ -122,71 +119,4 @@ fn split_term(term: &str) -> Result<(String, Dict)> {
         }
     }
     Ok((key.ok_or_else(|| Error::new("no key is given"))?, options))
-}
-
-/// Python's `configparser`.
-struct IniReader {
-    case_sensitive: bool,
-    allow_no_value: bool,
-}
-
-impl IniReader {
-    fn fold(&self, key: &str) -> String {
-        if self.case_sensitive { key.to_owned() } else { key.to_lowercase() }
-    }
-
-    fn read(&self, source: &std::sync::Arc<Source>, first_section: Option<&str>) -> Result<IndexMap<String, Section>> {
-        let mut sections: IndexMap<_, _> =
-            first_section.map(|name| (name.to_owned(), Section::new())).into_iter().collect();
-        // The indentation of the key whose value a deeper line continues.
-        let mut open_key = None;
-        for (number, line) in
-            (1..).zip(source.text.split('\n')).filter(|(_, line)| !line.trim_start().starts_with(['#', ';']))
-        {
-            let (content, indent) = (text::strip(line), line.len() - line.trim_start().len());
-            let section = sections.last_mut().map(|(_, section)| section);
-            let is_valid = if content.is_empty() || open_key.is_some_and(|key_indent| indent > key_indent) {
-                let value = section.and_then(|section| section.last_mut()?.1.as_mut());
-                value.map(|value| value.extend(["\n", content])).is_some() || content.is_empty()
-            } else if let Some((name, _)) = content.strip_prefix('[').and_then(|rest| rest.rsplit_once(']')) {
-                open_key = None;
-                sections.insert(name.to_owned(), Section::new()).is_none()
-            } else {
-                open_key = Some(indent);
-                let (key, value) = content
-                    .split_once(['=', ':'])
-                    .map_or((content, None), |(key, value)| (key, Some(value.trim().to_owned())));
-                (value.is_some() || self.allow_no_value)
-                    && section.is_some_and(|section| section.insert(self.fold(key.trim()), value).is_none())
-            };
-            if !is_valid {
-                return Err(Error::new("expected a new section, or a new key in a section").at(source, number));
-            }
-        }
-        sections
-            .values_mut()
-            .flat_map(|section| section.values_mut().flatten())
-            .for_each(|value| value.truncate(value.trim_end().len()));
-        Ok(sections)
-    }
-
-    /// Replaces `%(key)s` and `%%`.
-    fn interpolate(&self, value: &str, section: &Section) -> Result<String> {
-        let (mut pieces, mut rest) = (Vec::new(), value);
-        while let Some((before, after)) = rest.split_once('%') {
-            let reference = after.strip_prefix('(').and_then(|after| after.split_once(")s"));
-            let replacement;
-            (replacement, rest) = match (
-                after.strip_prefix('%'),
-                reference.and_then(|(key, rest)| Some((section.get(&self.fold(key))?.as_ref()?, rest))),
-            ) {
-                (Some(rest), _) => ("%".to_owned(), rest),
-                (_, Some((other, rest))) => (limits::nested(|| self.interpolate(other, section))?, rest),
-                _ => fail!("`{value}` has a `%` that is neither `%%` nor `%(key)s`"),
-            };
-            limits::check_text(replacement.len(), pieces.len())?;
-            pieces.extend([before.to_owned(), replacement]);
-        }
-        Ok(pieces.iter().join("") + rest)
-    }
 }

@@ -6,6 +6,7 @@ mod args;
 pub mod arithmetic;
 pub mod codecs;
 pub mod compare;
+pub mod configparser;
 mod containers;
 pub mod datetime;
 pub mod format;

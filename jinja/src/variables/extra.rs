@@ -92,7 +92,7 @@ fn decode_escapes(mut rest: &str) -> Result<String> {
     Ok(out + rest)
 }
 
-fn unquote(text: &str) -> &str {
+pub fn unquote(text: &str) -> &str {
     let inside = ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
     inside.filter(|inside| !inside.ends_with('\\')).unwrap_or(text)
 }

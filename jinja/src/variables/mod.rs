@@ -1,5 +1,6 @@
 //! Gathers a host's variables in Ansible's order of precedence.
 
+mod config;
 mod extra;
 mod hostvars;
 mod role;
@@ -12,6 +13,7 @@ use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 
+use self::config::Config;
 pub use self::extra::parse_pairs;
 use self::hostvars::HostVars;
 pub use self::scope::Scope;
@@ -31,6 +33,7 @@ const ANSIBLE_VERSION: [i64; 3] = [2, 18, 19];
 #[derive(Debug)]
 struct Play {
     engine: Engine,
+    config: Config,
     inventory: Inventory,
     folder: String,
     /// The magic variables that do not depend on the host or the task.
@@ -49,9 +52,11 @@ pub fn scope_for_task(template: Option<&Path>, options: &Options) -> Result<Arc<
         None => playbook_folder(&template_folder, role_folder.as_deref())?,
     };
     let (inventory, host) = Inventory::load(&options.inventories, options.host.as_deref())?;
-    let magic = play_magic(&inventory, &folder);
+    let config = Config::load()?;
+    let magic = play_magic(&inventory, &folder, &config);
     let extra = extra::read(&options.extra_vars)?;
-    let play = Arc::new(Play { engine: Engine::new()?, inventory, folder, magic, extra, files: Mutex::default() });
+    let play =
+        Arc::new(Play { engine: Engine::new()?, config, inventory, folder, magic, extra, files: Mutex::default() });
 
     let role = role_folder.as_deref().map(|role| role::load(role, &play.folder)).transpose()?.unwrap_or_default();
     let role_folders = role_folder.iter().flat_map(|role| [role.clone(), path::join(role, "tasks")]);
@@ -90,7 +95,7 @@ fn playbook_folder(template_folder: &str, role: Option<&str>) -> Result<String> 
     }
 }
 
-fn play_magic(inventory: &Inventory, folder: &str) -> Variables {
+fn play_magic(inventory: &Inventory, folder: &str, config: &Config) -> Variables {
     let [major, minor, revision] = ANSIBLE_VERSION;
     let full = Value::from(format!("{major}.{minor}.{revision}"));
     let version = [
@@ -102,7 +107,7 @@ fn play_magic(inventory: &Inventory, folder: &str) -> Variables {
     ];
     Variables::from_iter([
         ("playbook_dir", folder.into()),
-        ("ansible_config_file", Value::None),
+        ("ansible_config_file", config.file.as_deref().into()),
         (
             "groups",
             Value::record(inventory.group_names().map(|group| (group, Value::strings(inventory.members(group))))),

@@ -101,8 +101,11 @@ impl Scope {
     /// A variable's value before rendering.
     pub fn written(&self, name: &str) -> Result<Option<Value>> {
         if let Some(layer) = &self.template
-            && let Some(value) =
-                layer.variables.values.get(name).map_or_else(|| layer.file.variable(name), |value| Ok(Some(value)))?
+            && let Some(value) = layer
+                .variables
+                .values
+                .get(name)
+                .map_or_else(|| layer.file.variable(name, &self.play.config), |value| Ok(Some(value)))?
         {
             return Ok(Some(value));
         }

@@ -5,9 +5,10 @@ use std::path::Path;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
+use super::Config;
 use crate::error::{Error, Result};
 use crate::python::datetime::Time;
-use crate::python::{Value, path};
+use crate::python::{Value, format, path, strftime};
 
 #[derive(Debug)]
 pub struct TemplateFile {
@@ -32,19 +33,22 @@ impl TemplateFile {
     }
 
     /// Each is computed on use, as most need the system.
-    pub fn variable(&self, name: &str) -> Result<Option<Value>> {
+    pub(super) fn variable(&self, name: &str, config: &Config) -> Result<Option<Value>> {
         let local = |instant| Value::from(Time::on_clock(instant, &TimeZone::system()));
-        let metadata = |file: &str| std::fs::metadata(file).map_err(|error| Error::io(Path::new(file), &error));
         let value = match (name, &self.paths) {
-            ("ansible_managed", _) => return Ok(Some("Ansible managed".into())),
+            ("ansible_managed", _) => {
+                return config
+                    .managed
+                    .as_deref()
+                    .map_or(Ok("Ansible managed".into()), |layout| self.managed(layout))
+                    .map(Some);
+            }
             ("template_host", _) => gethostname::gethostname().to_string_lossy().as_ref().into(),
             ("template_run_date", _) => local(Timestamp::now()),
             ("template_destpath", _) => self.destination.as_deref().into(),
             ("template_path", Some((named, _))) => named.as_str().into(),
             ("template_fullpath", Some((_, full))) => full.as_str().into(),
-            ("template_mtime", Some((_, full))) => {
-                local(metadata(full)?.modified().map_err(Error::new)?.try_into().map_err(Error::new)?)
-            }
+            ("template_mtime", Some((_, full))) => local(modified(full)?),
             #[cfg(unix)]
             ("template_uid", Some((_, full))) => {
                 let uid = std::os::unix::fs::MetadataExt::uid(&metadata(full)?).to_string();
@@ -54,4 +58,21 @@ impl TemplateFile {
         };
         value.to_unsafe().map(Some)
     }
+
+    /// Fills in `{host}`, `{uid}`, `{file}`, and `%` directives for the time of the template's last change.
+    fn managed(&self, layout: &str) -> Result<Value> {
+        let fields = [("host", "{{ template_host }}"), ("uid", "{{ template_uid }}"), ("file", "{{ template_path }}")];
+        let filled =
+            format::braces(&layout.into(), &[], &Value::record(fields.map(|(name, text)| (name, text.into()))))?;
+        let instant = self.paths.as_ref().map_or(Ok(Timestamp::now()), |(_, full)| modified(full))?;
+        strftime::expand(&instant.to_zoned_datetime(TimeZone::system()), &filled, &|_| Ok(None)).map(Value::from)
+    }
+}
+
+fn metadata(file: &str) -> Result<std::fs::Metadata> {
+    std::fs::metadata(file).map_err(|error| Error::io(Path::new(file), &error))
+}
+
+fn modified(file: &str) -> Result<Timestamp> {
+    metadata(file)?.modified().map_err(Error::new)?.try_into().map_err(Error::new)
 }
