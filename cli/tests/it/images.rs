@@ -70,6 +70,14 @@ fn only_write_changes_the_file() {
 }
 
 #[test]
+fn a_diff_shows_added_tags() {
+    let folder = Folder::with(&[("a.yaml", "aImage:\n  repo: x\nbImage:\n  repo: x")]);
+    let hunk = " aImage:\n   repo: x\n+  tag: v2\n bImage:\n-  repo: x\nEND+  repo: x\n+  tag: v2\nEND";
+    let hunk = hunk.replace("END", "\\ No newline at end of file\n");
+    assert_eq!(folder.images("set x:v2 a.yaml --diff").1, format!("--- a.yaml\n+++ a.yaml\n@@ -1,4 +1,6 @@\n{hunk}"));
+}
+
+#[test]
 fn a_failure_writes_nothing() {
     let folder = Folder::with(&[("a.yaml", OLD), ("bad.yaml", "a: 1\nb: c: d\n")]);
     for (arguments, cause) in [

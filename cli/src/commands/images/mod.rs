@@ -1,5 +1,6 @@
 //! `whelm images`
 
+mod diff;
 mod list;
 mod set;
 

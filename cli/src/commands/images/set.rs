@@ -4,10 +4,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use similar::TextDiff;
 use whelm_images::Reference;
 
-use super::{in_file, shown};
+use super::{diff, in_file, shown};
 use crate::flags::read_input;
 use crate::output;
 
@@ -58,7 +57,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         output::print(changed.iter().flat_map(|edited| [edited.file, "\n"]).collect::<String>())?;
         return Ok(if changed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE });
     } else if args.diff {
-        changed.iter().try_for_each(|edited| output::print(edited.diff()?))?;
+        changed
+            .iter()
+            .try_for_each(|edited| output::print(diff::unified(edited.file, &edited.before, &edited.after)))?;
     } else if let [only] = &files[..] {
         output::print(&only.after)?;
     } else {
@@ -86,15 +87,6 @@ impl Args {
 }
 
 impl Edited<'_> {
-    fn diff(&self) -> Result<Vec<u8>> {
-        let mut text = Vec::new();
-        TextDiff::from_lines(&self.before, &self.after)
-            .unified_diff()
-            .header(self.file, self.file)
-            .to_writer(&mut text)?;
-        Ok(text)
-    }
-
     /// The result as part of a stream of documents.
     fn in_stream(&self) -> Vec<u8> {
         let text = self.after.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&self.after);
