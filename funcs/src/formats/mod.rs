@@ -10,9 +10,9 @@ mod write_json;
 mod write_yaml;
 
 pub use read_json::{JsonError, parse_json, parse_json_prefix};
-pub use read_yaml::{from_yaml_node, from_yaml_node_exact, from_yaml_node_marked, parse_yaml};
+pub use read_yaml::{from_yaml_node, from_yaml_node_exact, parse_yaml};
 pub use write_json::encode_json;
-pub use write_yaml::{encode_yaml, encode_yaml_observed};
+pub use write_yaml::encode_yaml;
 
 use toml::Edition;
 use whelm_engine::{Context, Error, Func, List, ListType, Map, MapType, Result, Str, Value, funcs};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use whelm_engine::{Entries, Str, Value};
+use whelm_engine::{Entries, Value};
 use whelm_yaml::{Builder, Document, Error, Node, Scalar, decode};
 
 /// The value of the first document, or nil if there is none.
@@ -12,30 +12,23 @@ pub fn parse_yaml(source: &[u8]) -> Result<Value, Error> {
 
 /// The value of a parsed document.
 pub fn from_yaml_node(root: Node) -> Result<Value, Error> {
-    from_yaml_node_marked(root, |text, _| text)
-}
-
-/// As [`from_yaml_node`], passing each key and string through `mark`, which can note where it came from.
-pub fn from_yaml_node_marked<'a>(root: Node<'a>, mark: impl FnMut(Str, Node<'a>) -> Str) -> Result<Value, Error> {
-    decode(root, &mut Values::<_, false> { mark })
+    decode(root, &mut Values::<false>)
 }
 
 /// As [`from_yaml_node`], but integers stay `int64`, as they do in Kubernetes' objects.
 pub fn from_yaml_node_exact(root: Node) -> Result<Value, Error> {
-    decode(root, &mut Values::<_, true> { mark: |text, _| text })
+    decode(root, &mut Values::<true>)
 }
 
-struct Values<F, const KEEPS_INTEGERS: bool> {
-    mark: F,
-}
+struct Values<const KEEPS_INTEGERS: bool>;
 
-impl<'a, F: FnMut(Str, Node<'a>) -> Str, const KEEPS_INTEGERS: bool> Builder<'a> for Values<F, KEEPS_INTEGERS> {
+impl<'a, const KEEPS_INTEGERS: bool> Builder<'a> for Values<KEEPS_INTEGERS> {
     type Value = Value;
     type List = Vec<Value>;
     type Map = Entries;
 
     #[inline]
-    fn scalar(&mut self, scalar: Scalar<'a>, node: Node<'a>) -> Value {
+    fn scalar(&mut self, scalar: Scalar<'a>, _: Node<'a>) -> Value {
         match scalar {
             Scalar::Null => Value::Nil,
             Scalar::Bool(truth) => Value::Bool(truth),
@@ -43,7 +36,7 @@ impl<'a, F: FnMut(Str, Node<'a>) -> Str, const KEEPS_INTEGERS: bool> Builder<'a>
             Scalar::Int(number) => Value::Float(number as f64),
             Scalar::Uint(number) => Value::Float(number as f64),
             Scalar::Float(number) => Value::Float(number),
-            Scalar::Str(text) => Value::Str((self.mark)(text.into(), node)),
+            Scalar::Str(text) => text.into(),
         }
     }
 
@@ -65,8 +58,8 @@ impl<'a, F: FnMut(Str, Node<'a>) -> Str, const KEEPS_INTEGERS: bool> Builder<'a>
     }
 
     #[inline]
-    fn insert(&mut self, map: &mut Entries, key: Cow<'a, [u8]>, key_node: Node<'a>, value: Value) {
-        map.insert((self.mark)(key.into(), key_node), value);
+    fn insert(&mut self, map: &mut Entries, key: Cow<'a, [u8]>, _: Node<'a>, value: Value) {
+        map.insert(key, value);
     }
 
     fn finish_map(&mut self, map: Entries, _: Node<'a>) -> Value {

@@ -17,33 +17,27 @@ const SAFE_KEY_LEN: usize = 170;
 
 /// `Marshal` of `sigs.k8s.io/yaml`, which ends with a newline.
 pub fn encode_yaml(cx: &Context, value: &Value) -> Result<Vec<u8>> {
-    encode(cx, value, Layout::GO_V2, |_, _| {})
-}
-
-/// As [`encode_yaml`], telling `observe` of each key and string, and the offset at which it is written.
-pub fn encode_yaml_observed(cx: &Context, value: &Value, observe: impl FnMut(&Str, usize)) -> Result<Vec<u8>> {
-    encode(cx, value, Layout::GO_V2, observe)
+    encode(cx, value, Layout::GO_V2)
 }
 
 /// go-yaml v3, with no JSON in between.
 pub(super) fn encode_pretty_yaml(cx: &Context, value: &Value) -> Result<Vec<u8>> {
-    encode(cx, value, Layout::GO_V3, |_, _| {})
+    encode(cx, value, Layout::GO_V3)
 }
 
-fn encode(cx: &Context, value: &Value, layout: Layout, observe: impl FnMut(&Str, usize)) -> Result<Vec<u8>> {
+fn encode(cx: &Context, value: &Value, layout: Layout) -> Result<Vec<u8>> {
     let emitter = Emitter::new(layout, cx.memory_left());
-    let mut writer = Writer { walk: &Walk::new(cx), emitter, dialect: layout.dialect, observe };
+    let mut writer = Writer { walk: &Walk::new(cx), emitter, dialect: layout.dialect };
     writer.value(value).map(|()| writer.emitter.finish())
 }
 
-struct Writer<'a, F> {
+struct Writer<'a> {
     walk: &'a Walk<'a>,
     emitter: Emitter,
     dialect: Dialect,
-    observe: F,
 }
 
-impl<F: FnMut(&Str, usize)> Writer<'_, F> {
+impl Writer<'_> {
     fn via_json(&self) -> bool {
         self.dialect == Dialect::GoV2
     }
@@ -51,8 +45,8 @@ impl<F: FnMut(&Str, usize)> Writer<'_, F> {
     fn value(&mut self, value: &Value) -> Result<()> {
         let (walk, via_json) = (self.walk, self.via_json());
         match value {
-            Value::Str(text) if via_json && !survives_json(text) => self.string(text, &string_after_json(text)?),
-            Value::Str(text) => self.string(text, text),
+            Value::Str(text) if via_json && !survives_json(text) => self.emitter.string(&string_after_json(text)?),
+            Value::Str(text) => self.emitter.string(text),
             Value::Nil | Value::NoValue => self.word("null"),
             _ if via_json && is_null(value) => self.word("null"),
             Value::Map(map) => walk.inside_map(map, || self.map(&map.entries()))?,
@@ -102,7 +96,7 @@ impl<F: FnMut(&Str, usize)> Writer<'_, F> {
         sort_keys(&mut pairs, self.dialect, |pair| &pair.0);
         self.emitter.start_mapping(Style::Block);
         for (key, value) in pairs {
-            self.string(key, key);
+            self.emitter.string(key);
             self.value(value)?;
         }
         self.emitter.end();
@@ -144,12 +138,6 @@ impl<F: FnMut(&Str, usize)> Writer<'_, F> {
             _ => self.emitter.float(number),
         }
         Ok(())
-    }
-
-    #[inline]
-    fn string(&mut self, source: &Str, text: &[u8]) {
-        let offset = self.emitter.string(text);
-        (self.observe)(source, offset);
     }
 
     #[inline]

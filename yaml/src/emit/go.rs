@@ -9,9 +9,9 @@ use crate::timestamp::is_timestamp;
 use crate::{Style, format_float, resolve_plain};
 
 impl Emitter {
-    /// Writes a string so that it reads back as one, and invalid UTF-8 as `!!binary`. Returns its offset in the output.
+    /// Writes a string so that it reads back as one, and invalid UTF-8 as `!!binary`.
     #[inline]
-    pub fn string(&mut self, text: &[u8]) -> usize {
+    pub fn string(&mut self, text: &[u8]) {
         let survey = Survey::of(text);
         if !survey.is_ordinary() && str::from_utf8(text).is_err() {
             return self.binary(text);
@@ -23,7 +23,7 @@ impl Emitter {
         } else {
             Style::DoubleQuoted
         };
-        self.surveyed_scalar(text, style, survey)
+        self.surveyed_scalar(text, style, survey);
     }
 
     /// Writes a float as go-yaml does: `0.5`, `1e+06`, `.inf`.
@@ -32,15 +32,16 @@ impl Emitter {
     }
 
     #[cold]
-    fn binary(&mut self, bytes: &[u8]) -> usize {
+    fn binary(&mut self, bytes: &[u8]) {
         const LINE: usize = 70;
         let digits = BASE64_STANDARD.encode(bytes).into_bytes();
         self.tag("!!binary");
         if digits.len() < LINE {
-            return self.scalar(&digits, Style::Plain);
+            self.scalar(&digits, Style::Plain);
+        } else {
+            let lines: Vec<_> = digits.chunks(LINE).chain([&[][..]]).collect();
+            self.scalar(&lines.join(&b'\n'), Style::Literal);
         }
-        let lines: Vec<_> = digits.chunks(LINE).chain([&[][..]]).collect();
-        self.scalar(&lines.join(&b'\n'), Style::Literal)
     }
 }
 

@@ -18,7 +18,7 @@ fn write(value: &Value, layout: Layout, collections: Style) -> Vec<u8> {
 
 fn emit(emitter: &mut Emitter, value: &Value, dialect: Dialect, collections: Style) {
     match value {
-        Value::String(text) => _ = emitter.string(text.as_bytes()),
+        Value::String(text) => emitter.string(text.as_bytes()),
         Value::Array(items) => {
             emitter.start_sequence(collections);
             items.iter().for_each(|item| emit(emitter, item, dialect, collections));
