@@ -87,8 +87,11 @@ macro_rules! helm_with {
 /// The functions of Helm 3.
 pub static HELM_3: Library = helm_with![];
 
-/// The functions of Helm 4.0 and 4.1.
+/// The functions of Helm 4.0.
 pub static HELM_4_0: Library = helm_with![formats::HELM_4_FORMATS];
 
+/// The functions of Helm 4.1.
+pub static HELM_4_1: Library = helm_with![formats::HELM_4_FORMATS, formats::HELM_4_1_FORMATS];
+
 /// The functions of Helm 4.2 and later.
-pub static HELM_4: Library = helm_with![formats::HELM_4_FORMATS, formats::HELM_4_2_FORMATS];
+pub static HELM_4: Library = helm_with![formats::HELM_4_FORMATS, formats::HELM_4_1_FORMATS, formats::HELM_4_2_FORMATS];

@@ -28,8 +28,11 @@ fn abbrevboth(Int(offset): Int, Int(width): Int, text: &[u8]) -> Vec<u8> {
     if width < 4 || (offset > 0 && width < 7) || text.len() as i64 <= width {
         return text.into();
     }
-    match offset.min(text.len() as i64 - (width - 3)) {
+    // Go's subtraction wraps around for the most negative offsets.
+    let fills_width = (text.len() as i64).wrapping_sub(offset) >= width - 3;
+    match if fills_width { offset } else { text.len() as i64 - (width - 3) } {
         ..=4 => abbrev(Int(width), text),
+        _ if width < 7 => Vec::new(),
         start => [DOTS, &abbrev(Int(width - 3), &text[start as usize..])].concat(),
     }
 }

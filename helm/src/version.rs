@@ -46,6 +46,7 @@ impl HelmVersion {
             lines_of_empty_file_fail: !late_3,
             library: match self {
                 _ if since_4_2 => &whelm_funcs::HELM_4,
+                _ if since_4_1 => &whelm_funcs::HELM_4_1,
                 _ if since_4 => &whelm_funcs::HELM_4_0,
                 _ => &whelm_funcs::HELM_3,
             },
@@ -54,7 +55,7 @@ impl HelmVersion {
                 key_ids: if since_4 { KeyIdHash::Sha256 } else { KeyIdHash::Sha1 },
                 url_hosts: if since_4_2 {
                     HostRules::StrictForHttp
-                } else if since_4_1_2 {
+                } else if since_4 {
                     HostRules::StrictBrackets
                 } else {
                     HostRules::Lax

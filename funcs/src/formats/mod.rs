@@ -42,14 +42,18 @@ pub static HELM_FORMATS: &[Func] = funcs! {
     "fromToml" => |cx, text| Edition::V1_5.read_toml(cx, text),
 };
 
-/// What Helm 4 adds to [`HELM_FORMATS`], or changes.
+/// What Helm 4 adds to [`HELM_FORMATS`].
 pub static HELM_4_FORMATS: &[Func] = funcs! {
     "mustToYaml" => must_to_yaml,
+};
+
+/// What Helm 4.1 changes.
+pub static HELM_4_1_FORMATS: &[Func] = funcs! {
     "toToml" => |cx, value| Edition::V1_6.to_toml(cx, value),
     "fromToml" => |cx, text| Edition::V1_6.read_toml(cx, text),
 };
 
-/// What Helm 4.2 adds to [`HELM_4_FORMATS`].
+/// What Helm 4.2 adds.
 pub static HELM_4_2_FORMATS: &[Func] = funcs! {
     "mustToToml" => |cx, value| Edition::V1_6.must_to_toml(cx, value),
 };
