@@ -32,9 +32,9 @@ pub fn run(mut words: Vec<OsString>) -> Result<ExitCode> {
         command.try_get_matches_from_mut(&words)
     };
     match parse(without_rare_flags(Command::new(entry.name))).or_else(|_| parse(Command::new(entry.name))) {
-        Ok(matches) => {
+        Ok(mut matches) => {
             let globals = Globals::from_arg_matches(&matches)?;
-            (entry.run)(&matches, &globals).or_else(|error| by_plugin(entry, error))
+            (entry.run)(&mut matches, &globals).or_else(|error| by_plugin(entry, error))
         }
         Err(outcome) => help_or_usage_error(&outcome),
     }

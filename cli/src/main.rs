@@ -8,6 +8,8 @@ mod listing;
 mod namespace;
 mod output;
 mod post_renderer;
+#[cfg(target_os = "linux")]
+mod process;
 mod real_helm;
 mod remote;
 
@@ -15,6 +17,8 @@ use std::io;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    process::prepare();
     match command_line::run(std::env::args_os().skip(1).collect()) {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,

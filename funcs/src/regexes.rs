@@ -7,7 +7,6 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use whelm_engine::{Context, Error, Func, Growth, Int, List, ListType, Result, Str, funcs};
 
-use crate::World;
 use crate::go::regex::{self, Regex, Replacement};
 use crate::hashes::spend_on_text;
 use crate::lists::reserve_items;
@@ -32,42 +31,45 @@ pub(crate) static REGEXES: &[Func] = funcs! {
 /// Patterns built in a loop must not fill memory, so the cache starts afresh at this size.
 const CACHED_PATTERNS: usize = 256;
 
-/// The patterns that a render has compiled.
-#[derive(Default)]
-pub(crate) struct RegexCache(RefCell<HashMap<Str, Result<Rc<Regex>, regex::Error>>>);
+thread_local! {
+    /// Compiled patterns. They outlast a render, since the releases of a batch use the same ones.
+    static COMPILED: RefCell<HashMap<Vec<u8>, Result<Rc<Regex>, regex::Error>>> = RefCell::default();
+}
 
 /// Gets ready to search `text`.
-fn compile(cx: &Context, world: &World, pattern: &Str, text: &[u8]) -> Result<Rc<Regex>> {
+fn compile(cx: &Context, pattern: &Str, text: &[u8]) -> Result<Rc<Regex>> {
     spend_on_text(cx, text)?;
-    let mut cache = world.regexes.0.borrow_mut();
-    if !cache.contains_key(pattern) {
-        cx.spend(100 + pattern.len() as u64)?;
-        if cache.len() == CACHED_PATTERNS {
-            cache.clear();
+    COMPILED.with_borrow_mut(|compiled| {
+        if let Some(known) = compiled.get(pattern.as_bytes()) {
+            return known.clone().map_err(Error::failed);
         }
-    }
-    cache.entry(pattern.clone()).or_insert_with(|| Regex::new(pattern).map(Rc::new)).clone().map_err(Error::failed)
+        cx.spend(100 + pattern.len() as u64)?;
+        if compiled.len() == CACHED_PATTERNS {
+            compiled.clear();
+        }
+        compiled.entry(pattern.to_vec()).or_insert(Regex::new(pattern).map(Rc::new)).clone().map_err(Error::failed)
+    })
 }
 
 /// Whether a pattern matches anywhere in a string. A bad pattern matches nothing.
 ///
 /// `{{ regexMatch "^[a-z]+$" "abc" }} {{ regexMatch "(" "(" }}` gives `true false`.
-fn regex_match(cx: &Context, world: &World, pattern: &Str, text: &[u8]) -> Result<bool> {
-    must_regex_match(cx, world, pattern, text).or_else(|error| if error.is_limit() { Err(error) } else { Ok(false) })
+fn regex_match(cx: &Context, pattern: &Str, text: &[u8]) -> Result<bool> {
+    must_regex_match(cx, pattern, text).or_else(|error| if error.is_limit() { Err(error) } else { Ok(false) })
 }
 
 /// Whether a pattern matches anywhere in a string.
 ///
 /// `{{ mustRegexMatch "\\d" "a1" }}` gives `true`.
-fn must_regex_match(cx: &Context, world: &World, pattern: &Str, text: &[u8]) -> Result<bool> {
-    Ok(compile(cx, world, pattern, text)?.is_match(text))
+fn must_regex_match(cx: &Context, pattern: &Str, text: &[u8]) -> Result<bool> {
+    Ok(compile(cx, pattern, text)?.is_match(text))
 }
 
 /// The first match, or the empty string.
 ///
 /// `{{ regexFind "[0-9]+" "v12.3" }}` gives `12`.
-fn regex_find<'a>(cx: &Context, world: &World, pattern: &Str, text: &'a [u8]) -> Result<&'a [u8]> {
-    Ok(compile(cx, world, pattern, text)?.find(text, 1).pop().map_or(&[], |found| &text[found]))
+fn regex_find<'a>(cx: &Context, pattern: &Str, text: &'a [u8]) -> Result<&'a [u8]> {
+    Ok(compile(cx, pattern, text)?.find(text, 1).pop().map_or(&[], |found| &text[found]))
 }
 
 /// Up to `limit` matches, or all if that is negative. It stops where they could not fit in memory.
@@ -81,8 +83,8 @@ fn matches(cx: &Context, regex: &Regex, text: &[u8], limit: i64) -> Result<Vec<s
 /// Up to `limit` matches, or all if that is negative. With none, the result is a nil list.
 ///
 /// `{{ regexFindAll "[0-9]+" "v12.3" -1 }}` gives `[12 3]`.
-fn regex_find_all(cx: &Context, world: &World, pattern: &Str, text: &[u8], Int(limit): Int) -> Result<List> {
-    let found = matches(cx, &*compile(cx, world, pattern, text)?, text, limit)?;
+fn regex_find_all(cx: &Context, pattern: &Str, text: &[u8], Int(limit): Int) -> Result<List> {
+    let found = matches(cx, &*compile(cx, pattern, text)?, text, limit)?;
     if found.is_empty() {
         return Ok(List::nil(ListType::STRINGS));
     }
@@ -92,8 +94,8 @@ fn regex_find_all(cx: &Context, world: &World, pattern: &Str, text: &[u8], Int(l
 /// The text between matches, in up to `limit` pieces unless that is negative.
 ///
 /// `{{ regexSplit "z+" "pizzazz!" -1 }}` gives `[pi a !]`.
-fn regex_split(cx: &Context, world: &World, pattern: &Str, text: &[u8], Int(limit): Int) -> Result<List> {
-    let regex = compile(cx, world, pattern, text)?;
+fn regex_split(cx: &Context, pattern: &Str, text: &[u8], Int(limit): Int) -> Result<List> {
+    let regex = compile(cx, pattern, text)?;
     if limit == 0 {
         return Ok(List::nil(ListType::STRINGS));
     }
@@ -116,16 +118,16 @@ fn regex_split(cx: &Context, world: &World, pattern: &Str, text: &[u8], Int(limi
 /// Replaces each match. `$1` and `${name}` stand for groups.
 ///
 /// `{{ regexReplaceAll "(a+)b" "aab ab" "${1}!" }}` gives `aa! a!`.
-fn regex_replace_all(cx: &Context, world: &World, pattern: &Str, text: &Str, template: &[u8]) -> Result<Str> {
-    let regex = compile(cx, world, pattern, text)?;
+fn regex_replace_all(cx: &Context, pattern: &Str, text: &Str, template: &[u8]) -> Result<Str> {
+    let regex = compile(cx, pattern, text)?;
     replaced(cx, &regex, text, &Replacement::parse(template, &regex))
 }
 
 /// Replaces each match with a text in which `$` is not special.
 ///
 /// `{{ regexReplaceAllLiteral "a+" "aab" "$1" }}` gives `$1b`.
-fn regex_replace_all_literal(cx: &Context, world: &World, pattern: &Str, text: &Str, literal: &[u8]) -> Result<Str> {
-    replaced(cx, &*compile(cx, world, pattern, text)?, text, &Replacement::literal(literal))
+fn regex_replace_all_literal(cx: &Context, pattern: &Str, text: &Str, literal: &[u8]) -> Result<Str> {
+    replaced(cx, &*compile(cx, pattern, text)?, text, &Replacement::literal(literal))
 }
 
 fn replaced(cx: &Context, regex: &Regex, text: &Str, replacement: &Replacement) -> Result<Str> {

@@ -12,7 +12,6 @@ use whelm_engine::{Args, Context, Error, Limits, Map, Param, Result};
 use whelm_semver::SizeLimits;
 
 use crate::go::time::{Duration, Time, Zone};
-use crate::regexes::RegexCache;
 use crate::{HostRules, KeyIdHash};
 
 /// The ways in which functions differ between versions of Helm. The default is Helm 4.2.
@@ -53,7 +52,7 @@ pub struct Settings {
     pub enable_dns: bool,
 }
 
-/// The clock, randomness and caches of one render. A function gets it through a `&World` parameter.
+/// The clock and the randomness of one render. A function gets it through a `&World` parameter.
 pub struct World {
     settings: Settings,
     started: Instant,
@@ -61,19 +60,13 @@ pub struct World {
     stream_key: RefCell<Option<[u8; 32]>>,
     /// Set up on first use.
     stream: RefCell<Option<Box<ChaCha20Rng>>>,
-    pub(crate) regexes: RegexCache,
 }
 
 impl World {
     /// A context for one render, with a new world as its host. `context.host::<World>()` finds that again.
     pub fn context(settings: Settings, limits: Limits) -> Context {
-        let world = Self {
-            settings,
-            started: Instant::now(),
-            stream_key: RefCell::default(),
-            stream: RefCell::default(),
-            regexes: RegexCache::default(),
-        };
+        let world =
+            Self { settings, started: Instant::now(), stream_key: RefCell::default(), stream: RefCell::default() };
         world.start_template("", "");
         Context::new(limits).with_host(Rc::new(world))
     }

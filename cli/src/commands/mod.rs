@@ -33,7 +33,7 @@ pub struct Entry {
     pub name: &'static str,
     pub aliases: &'static [&'static str],
     pub define: fn(Command) -> Command,
-    pub run: fn(&ArgMatches, &Globals) -> Result<ExitCode>,
+    pub run: fn(&mut ArgMatches, &Globals) -> Result<ExitCode>,
 }
 
 macro_rules! entry {
@@ -42,7 +42,7 @@ macro_rules! entry {
             name: stringify!($module),
             aliases: &[$($alias),*],
             define: <$module::Args as clap::Args>::augment_args,
-            run: |matches, globals| $module::run(clap::FromArgMatches::from_arg_matches(matches)?, globals),
+            run: |matches, globals| $module::run(clap::FromArgMatches::from_arg_matches_mut(matches)?, globals),
         }
     };
 }

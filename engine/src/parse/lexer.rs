@@ -66,14 +66,20 @@ fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n')
 }
 
-static IS_ASCII_WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0_u8);
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-        byte += 1;
-    }
-    table
-};
+macro_rules! byte_set {
+    ($members:pat) => {{
+        let (mut set, mut byte) = ([false; 256], 0_u8);
+        while byte < 128 {
+            set[byte as usize] = matches!(byte, $members);
+            byte += 1;
+        }
+        set
+    }};
+}
+
+static IS_ASCII_WORD: [bool; 256] = byte_set!(b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_');
+/// Printable ASCII, but for the quote and the backslash.
+static IS_PLAIN_IN_STRING: [bool; 256] = byte_set!(b' ' | b'!' | b'#'..=b'[' | b']'..=b'~');
 
 /// The length of the letter or decimal digit that `text` starts with, or 0.
 #[cold]
@@ -188,6 +194,11 @@ impl<'t> Lexer<'t> {
         let (token, end) = match first {
             b'.' if !self.byte(start + 1).is_ascii_digit() => self.fields(start)?,
             b'$' => (Token::Variable, self.terminated_word(start + 1)?),
+            b'"' if let end = self.skip(start + 1, &IS_PLAIN_IN_STRING)
+                && self.byte(end) == b'"' =>
+            {
+                (Token::String { has_escapes: false }, end + 1)
+            }
             b'"' => self.quoted(start, "unterminated quoted string")?,
             b'\'' => (Token::Character, self.quoted(start, "unterminated character constant")?.1),
             b'`' => self.raw_string(start)?,
@@ -215,12 +226,21 @@ impl<'t> Lexer<'t> {
         syntax_error(format_args!("{complaint} U+{:04X} {character:?}", u32::from(character)))
     }
 
-    #[inline]
+    /// The first byte from `at` on that is not in `set`.
+    #[inline(always)]
+    fn skip(&self, mut at: usize, set: &[bool; 256]) -> usize {
+        while let Some(&byte) = self.text.get(at)
+            && set[usize::from(byte)]
+        {
+            at += 1;
+        }
+        at
+    }
+
+    #[inline(always)]
     fn word_end(&self, mut at: usize) -> usize {
         loop {
-            while IS_ASCII_WORD[usize::from(self.byte(at))] {
-                at += 1;
-            }
+            at = self.skip(at, &IS_ASCII_WORD);
             let wide = if self.byte(at).is_ascii() { 0 } else { wide_word_character(&self.text[at..]) };
             if wide == 0 {
                 return at;
@@ -230,7 +250,7 @@ impl<'t> Lexer<'t> {
     }
 
     /// The end of a word, which only certain characters may follow.
-    #[inline]
+    #[inline(always)]
     fn terminated_word(&self, start: usize) -> Result<usize> {
         let end = self.word_end(start);
         let is_terminated =
@@ -255,7 +275,7 @@ impl<'t> Lexer<'t> {
         Ok(if end == start { (Token::Dot, start + 1) } else { (Token::Fields, end) })
     }
 
-    #[inline]
+    #[inline(always)]
     fn identifier(&self, start: usize) -> Result<(Token, usize)> {
         let end = self.terminated_word(start)?;
         let keyword = match &self.text[start..end] {
@@ -277,7 +297,7 @@ impl<'t> Lexer<'t> {
         Ok((Token::Keyword(keyword), end))
     }
 
-    #[inline]
+    #[inline(never)]
     fn quoted(&self, start: usize, unterminated: &str) -> Result<(Token, usize)> {
         let (mark, mut at, mut has_escapes) = (self.text[start], start + 1, false);
         loop {
@@ -292,6 +312,7 @@ impl<'t> Lexer<'t> {
         Ok((Token::String { has_escapes: has_escapes || !self.text[start..at].is_ascii() }, at + 1))
     }
 
+    #[inline(never)]
     fn raw_string(&self, start: usize) -> Result<(Token, usize)> {
         let rest = &self.text[start + 1..];
         let length = memchr::memchr(b'`', rest).ok_or_else(|| syntax_error("unterminated raw quoted string"))?;
@@ -299,6 +320,7 @@ impl<'t> Lexer<'t> {
     }
 
     /// Takes anything shaped like a number, or like `1+2i`. Its value is checked later.
+    #[inline(never)]
     fn number(&self, start: usize) -> Result<usize> {
         let mut end = self.signed_number_end(start);
         let is_complex = matches!(self.byte(end), b'+' | b'-');

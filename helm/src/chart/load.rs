@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::archive::{self, Allowance};
 use super::{Chart, ChartFile, LoadOptions, Lock, Metadata, TemplateFile};
+use crate::render::is_partial;
 use crate::schema::Schema;
 use crate::{Error, Result, ValuesFile};
 
@@ -18,12 +19,14 @@ pub(super) struct Loader<'a> {
     /// What the outermost archive at hand has left. Folders have no total.
     allowance: Option<Allowance>,
     depth: usize,
+    /// Whether a chart above the one at hand can be switched off.
+    may_be_unused: bool,
     warnings: Vec<String>,
 }
 
 impl<'a> Loader<'a> {
     pub(super) fn new(options: &'a LoadOptions) -> Self {
-        Self { options, allowance: None, depth: 0, warnings: Vec::new() }
+        Self { options, allowance: None, depth: 0, may_be_unused: false, warnings: Vec::new() }
     }
 
     pub(super) fn unpack(&mut self, path: &Path, archive: impl BufRead) -> Result<Vec<ChartFile>> {
@@ -35,11 +38,12 @@ impl<'a> Loader<'a> {
         Ok(Chart { warnings: self.warnings, ..chart })
     }
 
-    /// `optional` names the charts that the parent may switch off. Their templates are not read yet.
+    /// `optional` names the charts that the parent may switch off.
     fn chart(&mut self, path: &Path, files: Vec<ChartFile>, optional: &[&str]) -> Result<Chart> {
         let helm = self.options.helm;
         let metadata = self.metadata(path, &files)?;
-        let may_be_unused = optional.contains(&metadata.name.as_str());
+        let parent_may_be_unused = self.may_be_unused;
+        let may_be_unused = parent_may_be_unused || optional.contains(&metadata.name.as_str());
         let (mut values, mut schema, mut templates, mut others) = (None, None, Vec::new(), Vec::new());
         let mut lock = None;
         let mut below = BTreeMap::<String, Vec<ChartFile>>::new();
@@ -63,10 +67,9 @@ impl<'a> Loader<'a> {
                     others.extend((is_old_style && metadata.api_version == "v1").then(|| Arc::new(file)));
                 }
                 name if name.starts_with("templates/") => {
-                    if may_be_unused {
-                        file.check_size()?
-                    } else {
-                        _ = file.contents()?
+                    // The others are checked when they are read, which every release does.
+                    if may_be_unused || metadata.is_library() && !is_partial(name) {
+                        file.check_size()?;
                     }
                     templates.push(TemplateFile { file, parsed: OnceLock::new() });
                 }
@@ -83,7 +86,9 @@ impl<'a> Loader<'a> {
                 }
             }
         }
+        self.may_be_unused = may_be_unused;
         let subcharts = self.subcharts(path, &metadata, below)?;
+        self.may_be_unused = parent_may_be_unused;
         let crds = others.iter().filter(|file| is_crd(&file.name)).cloned().collect();
         // Of an archive's entries with one name, the last counts.
         others.reverse();

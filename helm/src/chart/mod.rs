@@ -65,12 +65,21 @@ pub struct Chart {
     /// In the order of the folder or the archive.
     pub(crate) crds: Vec<Arc<ChartFile>>,
     /// The top chart's record of all templates parsed, by their text. Libraries recur under many subcharts.
-    parsed: Mutex<HashMap<Arc<Vec<u8>>, Arc<Template>>>,
+    parsed: Mutex<HashMap<Arc<Vec<u8>>, SharedParse>>,
 }
+
+/// None if the text is not a template.
+type SharedParse = Arc<OnceLock<Option<Arc<Template>>>>;
 
 pub(crate) struct TemplateFile {
     pub file: ChartFile,
     parsed: OnceLock<Arc<Template>>,
+}
+
+impl TemplateFile {
+    pub(crate) fn is_parsed(&self) -> bool {
+        self.parsed.get().is_some()
+    }
 }
 
 impl Chart {
@@ -153,14 +162,12 @@ impl Chart {
             return Ok(parsed);
         }
         let text = template.file.contents()?;
-        let mut known = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
-        let parsed = match known.entry(text.clone()) {
-            std::collections::hash_map::Entry::Occupied(twin) => twin.get().clone(),
-            std::collections::hash_map::Entry::Vacant(slot) => {
-                let source = Source { name: name.clone(), text: text.clone() };
-                slot.insert(Arc::new(Template::parse(&source, &Syntax::new(self.behaviours().library))?)).clone()
-            }
-        };
+        let shared =
+            self.parsed.lock().unwrap_or_else(PoisonError::into_inner).entry(text.clone()).or_default().clone();
+        let source = Source { name: name.clone(), text: text.clone() };
+        let parse = || Template::parse(&source, &Syntax::new(self.behaviours().library)).map(Arc::new);
+        // An error names its file, so twins cannot share one.
+        let parsed = shared.get_or_init(|| parse().ok()).clone().map_or_else(parse, Ok)?;
         Ok(template.parsed.get_or_init(|| parsed))
     }
 }

@@ -1,0 +1,45 @@
+//! Links release builds on Linux statically and at a fixed address, which takes a quarter off a small chart's time.
+//!
+//! `-C target-feature=+crt-static` would do this, but without `--target` it also reaches procedural macros, which
+//! cannot be static, and `cargo install` does not read the project's flags. Set `WHELM_LINK=dynamic` to opt out.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs, io};
+
+/// The shared libraries that Rust asks for, and the archives that stand in for each.
+const STAND_INS: &[(&str, &[&str])] =
+    &[("libgcc_s.so", &["libgcc_eh.a"]), ("libm.so", &["libm.a"]), ("libc.so", &["libc.a", "libgcc_eh.a", "libgcc.a"])];
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-env-changed=WHELM_LINK");
+    println!("cargo::rustc-check-cfg=cfg(static_glibc)");
+    let setting = |name| env::var(name).unwrap_or_default();
+    let is_native = setting("TARGET") == setting("HOST") && setting("TARGET").ends_with("-linux-gnu");
+    if !is_native || setting("PROFILE") != "release" || setting("WHELM_LINK") == "dynamic" {
+        return Ok(());
+    }
+    // Only since glibc 2.34, which has no libpthread.so, can a static program resolve names by itself.
+    let Some(scripts) = linker_scripts().filter(|_| find("libpthread.so").is_none()) else { return Ok(()) };
+    let folder = PathBuf::from(setting("OUT_DIR"));
+    scripts.into_iter().try_for_each(|(name, script)| fs::write(folder.join(name), script))?;
+    for flag in [&format!("-L{}", folder.display()), "-static", "-no-pie"] {
+        println!("cargo::rustc-link-arg-bins={flag}");
+    }
+    println!("cargo::rustc-cfg=static_glibc");
+    Ok(())
+}
+
+/// None if an archive is not installed.
+fn linker_scripts() -> Option<Vec<(&'static str, String)>> {
+    let script = |archives: &[&str]| {
+        let paths: Option<Vec<_>> = archives.iter().map(|name| Some(format!("\"{}\"", find(name)?))).collect();
+        Some(format!("GROUP({})\n", paths?.join(" ")))
+    };
+    STAND_INS.iter().map(|&(name, archives)| Some((name, script(archives)?))).collect()
+}
+
+fn find(library: &str) -> Option<String> {
+    let answer = Command::new("cc").arg(format!("-print-file-name={library}")).output().ok()?;
+    String::from_utf8(answer.stdout).ok().map(|path| path.trim().to_owned()).filter(|path| path.starts_with('/'))
+}

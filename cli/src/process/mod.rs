@@ -1,0 +1,22 @@
+//! What makes a short-lived process start quickly on Linux. This is all of the project's unsafe code.
+#![allow(unsafe_code, reason = "measured in docs/performance.md")]
+
+mod allocator;
+
+#[global_allocator]
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
+
+/// Call this first, before any other thread runs.
+///
+/// A static glibc would load the system's name service modules, which belong to whichever glibc is installed now.
+/// This keeps it to its built-in ones, the same two sources that Helm's own resolver asks.
+pub fn prepare() {
+    #[cfg(static_glibc)]
+    for (database, sources) in [(c"hosts", c"files dns"), (c"passwd", c"files")] {
+        unsafe extern "C" {
+            fn __nss_configure_lookup(database: *const libc::c_char, sources: *const libc::c_char) -> libc::c_int;
+        }
+        // SAFETY: the declaration is that of <nss.h>, both strings are static and end in NUL, and no lookup is running.
+        unsafe { __nss_configure_lookup(database.as_ptr(), sources.as_ptr()) };
+    }
+}
