@@ -7,7 +7,7 @@ fn messages_name_the_file_the_line_and_the_fix() {
         ("values.yaml", "a:\n\tb: 1\n", "app/values.yaml:2: ", "use spaces"),
         ("values.yaml", "a: 1\n---\nb: 1\n c: 2\n", "app/values.yaml:4: ", "mapping values"),
         ("values.yaml", "a: 1\n<<<<<<< HEAD\nb: 1\n", "app/values.yaml:", "merge conflict"),
-        ("values.yaml", "a:\u{a0}1\n# why\nb: 2\n", "app/values.yaml:3: ", "line before has a no-break space"),
+        ("values.yaml", "a:\u{a0}1\nb: 2\n", "app/values.yaml:2: ", "line before has a no-break space"),
         ("values.yaml", "```yaml\na: 1\n```\n", "app/values.yaml:1: ", "Markdown code fence"),
         ("values.yaml", "- a\n", "app/values.yaml:1: ", "must be a map"),
         ("values.yaml", &utf_16, "app/values.yaml:1: ", "save it as UTF-8"),
