@@ -24,12 +24,12 @@ pub struct Location {
 
 impl Location {
     pub(crate) fn new(file: &str, text: &[u8], offset: usize) -> Self {
+        Self::on_line(lines::number(text, offset), file, text, offset)
+    }
+
+    fn on_line(line: usize, file: &str, text: &[u8], offset: usize) -> Self {
         let before = &text[lines::around(text, offset).start..offset.min(text.len())];
-        Self {
-            file: file.into(),
-            line: lines::number(text, offset),
-            column: 1 + whelm_engine::utf8::chars(before).count(),
-        }
+        Self { file: file.into(), line, column: 1 + whelm_engine::utf8::chars(before).count() }
     }
 }
 
@@ -53,8 +53,20 @@ pub struct Excerpt {
 impl Excerpt {
     /// Marks `range`, as far as its first line goes, below up to `context` other lines.
     pub(crate) fn new(file: &str, text: &[u8], range: Range<usize>, hidden: &[Range<usize>], context: usize) -> Self {
+        Self::on_line(lines::number(text, range.start), file, text, range, hidden, context)
+    }
+
+    /// As [`Excerpt::new`], for one who knows the line's number.
+    pub(crate) fn on_line(
+        number: usize,
+        file: &str,
+        text: &[u8],
+        range: Range<usize>,
+        hidden: &[Range<usize>],
+        context: usize,
+    ) -> Self {
         let start = range.start.min(text.len());
-        let (location, line) = (Location::new(file, text, start), lines::around(text, start));
+        let (location, line) = (Location::on_line(number, file, text, start), lines::around(text, start));
         let end = range.end.clamp(start, line.end).min(start + LONGEST_PART);
         let shown =
             |part: Range<usize>| secrets::masked(text, part.start..part.end.min(part.start + LONGEST_PART), hidden);

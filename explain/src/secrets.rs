@@ -156,7 +156,10 @@ fn strings_in_action(text: &[u8], action: Range<usize>) -> Vec<Range<usize>> {
 /// `text[range]` with each hidden part replaced. `hidden` is in order of its starts.
 pub(crate) fn masked(text: &[u8], range: Range<usize>, hidden: &[Range<usize>]) -> String {
     let (mut shown, mut at) = (String::new(), range.start);
-    for part in hidden.iter().filter(|part| part.start < range.end && part.end > range.start) {
+    // No part reaches past the end of its line.
+    let line_start = lines::around(text, range.start).start;
+    let nearby = hidden[hidden.partition_point(|part| part.start < line_start)..].iter();
+    for part in nearby.take_while(|part| part.start < range.end).filter(|part| part.end > range.start) {
         if part.start > at || shown.is_empty() {
             shown += &text[at..part.start.max(at)].to_str_lossy();
             shown += MASK;

@@ -1,5 +1,6 @@
 //! Every entry of every values file and flag, whether or not it won.
 
+use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 
@@ -46,6 +47,7 @@ pub(crate) struct Layer {
     /// The file; or the flag's name, without text.
     pub source: Source,
     flag: Option<&'static str>,
+    secrets: OnceCell<Vec<Range<usize>>>,
     /// Whether it is a chart's own `values.yaml`.
     pub is_default: bool,
     /// Stands for the map at the top.
@@ -60,7 +62,7 @@ pub(crate) struct Setting {
     pub value: Value,
     pub children: Vec<Origin>,
     /// Where the key is written, or the item.
-    pub key_span: Range<usize>,
+    key_span: Range<usize>,
     pub value_span: Range<usize>,
     line: usize,
 }
@@ -104,15 +106,18 @@ impl Settings {
         }
     }
 
-    /// The line of a setting in its file, with `range` marked.
-    pub fn excerpt(&self, setting: &Setting, range: Range<usize>) -> Option<Excerpt> {
-        let Layer { source: Source { name, text }, flag: None, .. } = self.layer_of(setting) else { return None };
-        Some(Excerpt::new(name, text, range, &secrets::find(text), 0))
+    /// The line of a setting in its file, with its key marked.
+    pub fn excerpt(&self, setting: &Setting) -> Option<Excerpt> {
+        let Layer { source: Source { name, text }, flag: None, secrets, .. } = self.layer_of(setting) else {
+            return None;
+        };
+        let hidden = secrets.get_or_init(|| secrets::find(text));
+        Some(Excerpt::on_line(setting.line, name, text, setting.key_span.clone(), hidden, 0))
     }
 
     fn add_layer(&mut self, source: Source, flag: Option<&'static str>, is_default: bool, values: &Value) -> Origin {
         let root = self.trace.input();
-        self.layers.push(Layer { source, flag, is_default, root });
+        self.layers.push(Layer { source, flag, secrets: OnceCell::new(), is_default, root });
         self.all.insert(root, self.unplaced(Step::Index(0), values));
         root
     }

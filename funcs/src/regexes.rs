@@ -31,9 +31,11 @@ pub(crate) static REGEXES: &[Func] = funcs! {
 /// Patterns built in a loop must not fill memory, so the cache starts afresh at this size.
 const CACHED_PATTERNS: usize = 256;
 
+type Compiled = Result<Rc<Regex>, regex::Error>;
+
 thread_local! {
     /// Compiled patterns. They outlast a render, since the releases of a batch use the same ones.
-    static COMPILED: RefCell<HashMap<Vec<u8>, Result<Rc<Regex>, regex::Error>>> = RefCell::default();
+    static COMPILED: RefCell<HashMap<Vec<u8>, Compiled>> = RefCell::default();
 }
 
 /// Gets ready to search `text`.

@@ -11,6 +11,9 @@ use crate::near::nearest;
 use crate::path::{Path, Step};
 use crate::{Traced, secrets};
 
+/// Keys that switch the whole map that they stand in.
+const MAIN_SWITCHES: [&[u8]; 3] = [b"enabled", b"enable", b"create"];
+
 pub(super) struct Cause {
     pub rule: Rule,
     /// How many of the value's keys the finding names. All beneath them share it.
@@ -25,6 +28,8 @@ pub(super) struct Causes<'t, 'c> {
     words: HashSet<&'t [u8]>,
     /// For each `a` of an `a.b` in any template, the `b`s.
     fields: HashMap<&'t [u8], HashSet<&'t [u8]>>,
+    /// The paths of the defaults that the user left alone, by their last key.
+    defaults: HashMap<Str, Vec<Path>>,
 }
 
 fn is_word_byte(byte: &u8) -> bool {
@@ -35,6 +40,11 @@ fn is_word_byte(byte: &u8) -> bool {
 fn chains(text: &[u8]) -> impl Iterator<Item = Vec<&[u8]>> {
     let runs = text.split(|byte| !is_word_byte(byte) && *byte != b'.').filter(|run| !run.is_empty());
     runs.map(|run| run.split_str(".").filter(|word| !word.is_empty()).collect())
+}
+
+/// A loop over nothing is not a switch that someone turned off.
+fn is_loop(skip: &Skip) -> bool {
+    skip.switch.text().trim_start_with(|mark| "{- ".contains(mark)).starts_with(b"range")
 }
 
 /// How far the charts' defaults know a path.
@@ -52,7 +62,15 @@ impl<'t, 'c> Causes<'t, 'c> {
             chain.windows(2).for_each(|pair| _ = fields.entry(pair[0]).or_default().insert(pair[1]));
             words.extend(chain);
         }
-        Self { traced, words, fields }
+        let (resolved, mut defaults) = (&traced.resolved, HashMap::<_, Vec<_>>::default());
+        let is_default =
+            |origin| resolved.settings.get(origin).is_some_and(|one| resolved.settings.layer_of(one).is_default);
+        for entry in resolved.entries.iter().filter(|entry| entry.is_leaf && entry.origin.is_some_and(is_default)) {
+            let path = resolved.path(entry);
+            let last = path.keys().next_back().cloned().unwrap_or_default();
+            defaults.entry(last).or_default().push(path);
+        }
+        Self { traced, words, fields, defaults }
     }
 
     pub fn of(&self, keys: &[Str]) -> Cause {
@@ -77,6 +95,10 @@ impl<'t, 'c> Causes<'t, 'c> {
             help,
         };
         if let Some(key) = stranger.filter(|_| !siblings.is_empty() || depth == own_start) {
+            if key.split_once_str(".").is_some_and(|(first, _)| siblings.iter().any(|known| known.as_bytes() == first))
+            {
+                return unknown(Some("in a values file a dot is part of the key; nest the keys instead".into()));
+            }
             let read = read_here.into_iter().flatten().map(|word| word.to_str_lossy().into_owned());
             if let Some(near) = nearest(&key.to_string(), siblings.iter().cloned().chain(read)) {
                 let meant = Path::of_keys(keys[..depth].iter().chain([&near.into()]));
@@ -128,12 +150,9 @@ impl<'t, 'c> Causes<'t, 'c> {
     }
 
     /// The only default whose path ends in `keys`, for a value that was put at the wrong level.
-    fn elsewhere(&self, keys: &[Str]) -> Option<Path> {
-        let (resolved, settings) = (&self.traced.resolved, &self.traced.resolved.settings);
-        let is_default = |origin| settings.get(origin).is_some_and(|setting| settings.layer_of(setting).is_default);
-        let defaults = resolved.entries.iter().filter(|entry| entry.is_leaf && entry.origin.is_some_and(is_default));
+    fn elsewhere(&self, keys: &[Str]) -> Option<&Path> {
         let ending = Path::of_keys(keys);
-        let mut matching = defaults.map(|entry| resolved.path(entry)).filter(|path| path.0.ends_with(&ending.0));
+        let mut matching = self.defaults.get(keys.last()?)?.iter().filter(|path| path.0.ends_with(&ending.0));
         matching.next().filter(|_| matching.next().is_none())
     }
 
@@ -145,7 +164,7 @@ impl<'t, 'c> Causes<'t, 'c> {
             // Naming only a map far above it is too little to go by.
             (is_prefix && named.len() >= known.min(keys.len() - 1).max(1)).then_some(named.len())
         };
-        let reads = self.traced.trace().skips().iter().filter_map(|skip| {
+        let reads = self.traced.trace().skips().iter().filter(|skip| !is_loop(skip)).filter_map(|skip| {
             Some((skip, chains(&skip.switch.source.text[skip.span.range()]).filter_map(reach).max()?))
         });
         reads.max_by_key(|&(skip, reach)| (reach, self.kinship(skip, keys), skip.span.range().len()))
@@ -165,7 +184,11 @@ impl<'t, 'c> Causes<'t, 'c> {
         let resolved = &self.traced.resolved;
         let tested = self.traced.trace().inputs([skip.feed]).into_iter().filter_map(|origin| resolved.entry(origin));
         let off = tested.filter(|entry| entry.value.kind() == "bool" && !entry.value.is_true());
-        let maps = off.map(|entry| resolved.path(entry).keys().rev().skip(1).cloned().collect::<Vec<_>>());
+        let is_main_switch = |path: &Path| path.keys().next_back().is_some_and(|key| MAIN_SWITCHES.contains(&&**key));
+        let maps = off
+            .map(|entry| resolved.path(entry))
+            .filter(is_main_switch)
+            .map(|path| path.keys().rev().skip(1).cloned().collect::<Vec<_>>());
         maps.filter(|map| keys.iter().take(map.len()).rev().eq(map)).map(|map| map.len()).max().unwrap_or(0)
     }
 

@@ -88,7 +88,7 @@ impl Traced<'_> {
     /// A finding that points at a setting.
     fn finding_at(&self, setting: &Setting, rule: Rule, path: String, message: String) -> Finding {
         let settings = &self.resolved.settings;
-        let excerpts = settings.excerpt(setting, setting.key_span.clone()).into_iter().collect();
+        let excerpts = settings.excerpt(setting).into_iter().collect();
         let flag = if let SetBy::Flag { flag } = settings.set_by(setting) { Some(flag) } else { None };
         Finding { flag, ..Finding::new(rule, path, message, excerpts) }
     }

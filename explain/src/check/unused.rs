@@ -35,11 +35,15 @@ pub(super) fn find(traced: &Traced) -> Result<Vec<Finding>> {
     let (causes, mut reported) = (Causes::new(traced), HashSet::default());
     let mut findings = Vec::new();
     for suspect in trial.confirmed {
+        if (1..=suspect.keys.len()).any(|depth| reported.contains(&suspect.keys[..depth])) {
+            continue;
+        }
         let Cause { rule, depth, reason, help } = causes.of(&suspect.keys);
+        reported.insert(&suspect.keys[..depth]);
         let settings = &resolved.settings;
         let root = settings.get(suspect.origin).map(|setting| settings.layer_of(setting).root);
         let origin = root.and_then(|root| settings.find(root, &suspect.keys[..depth])).unwrap_or(suspect.origin);
-        if let Some(setting) = settings.get(origin).filter(|_| reported.insert(origin)) {
+        if let Some(setting) = settings.get(origin) {
             let path = Path::of_keys(&suspect.keys[..depth]).to_string();
             let message = format!("`{path}` has no effect: {reason}");
             findings.push(Finding { help, ..traced.finding_at(setting, rule, path, message) });

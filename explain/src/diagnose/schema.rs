@@ -14,7 +14,7 @@ pub(super) fn report(resolved: &Resolved, violations: &[Violation]) -> Report {
         let keys = violation.section.iter().chain(&violation.path).chain(&violation.unexpected_key);
         let (path, origin) = follow(resolved, keys);
         let Some(setting) = origin.and_then(|origin| resolved.settings.get(origin)) else { continue };
-        match resolved.settings.excerpt(setting, setting.key_span.clone()) {
+        match resolved.settings.excerpt(setting) {
             Some(excerpt) => report.excerpts.push(excerpt.labelled(&violation.message)),
             None => report.notes.push(format!("`{path}` is set by {}", resolved.settings.set_by(setting))),
         }
