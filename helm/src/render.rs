@@ -2,8 +2,7 @@
 
 use std::cmp::Reverse;
 use std::rc::Rc;
-use std::sync::{Arc, Mutex};
-use std::thread;
+use std::sync::Arc;
 
 use whelm_engine::trace::{Flow, Segment, Trace};
 use whelm_engine::{Context, Executor, Map, MapType, MissingKey, Namespace, Source, Str, Syntax, Value};
@@ -11,15 +10,12 @@ use whelm_funcs::{Settings, World};
 
 use crate::chart::{ChartFile, TemplateFile};
 use crate::values::{NodeId, ROOT, lookup};
-use crate::{Chart, HelmVersion, Options, Release, Rendered, RenderedFile, Result, objects};
-
-/// Fewer files are parsed in about the time that a thread takes to start.
-const FILES_FOR_A_THREAD: usize = 16;
+use crate::{HelmVersion, Options, Release, Rendered, RenderedFile, Result, objects};
 
 /// One template under one name.
 struct Job<'c> {
     name: Arc<str>,
-    template: &'c TemplateFile,
+    template: &'c Arc<TemplateFile>,
     scope: Rc<Scope>,
 }
 
@@ -77,36 +73,14 @@ pub(crate) fn sources(release: &Release) -> Result<Vec<(Arc<str>, Source)>> {
     jobs(release).into_iter().map(|job| source(&job.template.file).map(|source| (job.name, source))).collect()
 }
 
-/// Reads and parses what no release has yet. A second thread works from the other end, if there is enough to do.
-fn link(chart: &Chart, jobs: &[Job]) -> Result<Namespace> {
-    let unparsed = jobs.iter().filter(|job| !job.template.is_parsed());
-    let unparsed: Vec<_> = unparsed.map(|job| (job.template, &job.name)).collect();
-    let left = Mutex::new(unparsed.iter());
-    // Errors come again below, in their order.
-    let parse_from = |takes_last: bool| {
-        while let Some(&(template, name)) =
-            left.lock().ok().and_then(|mut left| if takes_last { left.next_back() } else { left.next() })
-        {
-            let _ = chart.parse(template, name);
-        }
-    };
-    if unparsed.len() >= FILES_FOR_A_THREAD {
-        thread::scope(|scope| {
-            let _ = thread::Builder::new().spawn_scoped(scope, || parse_from(true));
-            parse_from(false);
-        });
-    }
-    let mut namespace = Namespace::default();
-    for job in jobs {
-        namespace.add(job.name.clone(), chart.parse(job.template, &job.name)?.clone());
-    }
-    Ok(namespace)
-}
-
 pub(crate) fn release(release: &Release, tracing: Option<Tracing>) -> Result<Rendered> {
     let Release { chart, options, cx, .. } = release;
     let (jobs, values_type) = (jobs(release), objects::values_type(chart.helm()));
-    let namespace = link(chart, &jobs)?;
+    chart.parser.help_with(jobs.iter().map(|job| job.template));
+    let mut namespace = Namespace::default();
+    for job in &jobs {
+        namespace.add(job.name.clone(), chart.parser.parse(job.template, &job.name)?.clone());
+    }
 
     let executor = Executor::new(cx, &namespace, MissingKey::Zero);
     let (mut executor, mut traced) = match tracing {

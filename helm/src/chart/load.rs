@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::archive::{self, Allowance};
-use super::{Chart, ChartFile, LoadOptions, Lock, Metadata, TemplateFile};
+use super::{Chart, ChartFile, LoadOptions, Lock, Metadata, Parser, TemplateFile};
 use crate::render::is_partial;
 use crate::schema::Schema;
 use crate::{Error, Result, ValuesFile};
@@ -71,7 +71,7 @@ impl<'a> Loader<'a> {
                     if may_be_unused || metadata.is_library() && !is_partial(name) {
                         file.check_size()?;
                     }
-                    templates.push(TemplateFile { file, parsed: OnceLock::new() });
+                    templates.push(TemplateFile::new(file));
                 }
                 name if name.starts_with("charts/") && !name.ends_with(".prov") => {
                     let within = &name["charts/".len()..];
@@ -94,8 +94,8 @@ impl<'a> Loader<'a> {
         others.reverse();
         others.sort_by(|a, b| a.name.cmp(&b.name));
         others.dedup_by(|a, b| a.name == b.name);
-        let (files, warnings, parsed) = (others.into(), Vec::new(), Default::default());
-        Ok(Chart { metadata, lock, helm, values, subcharts, warnings, schema, templates, files, crds, parsed })
+        let (files, warnings, parser) = (others.into(), Vec::new(), Parser::new(helm.behaviours().library));
+        Ok(Chart { metadata, lock, helm, values, subcharts, warnings, schema, templates, files, crds, parser })
     }
 
     fn metadata(&mut self, path: &Path, files: &[ChartFile]) -> Result<Metadata> {

@@ -7,18 +7,20 @@ mod ignore;
 mod load;
 mod metadata;
 mod raw;
+mod templates;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::Arc;
 
-use foldhash::HashMap;
-use whelm_engine::{Context, Map, Source, Syntax, Template};
+use whelm_engine::{Context, Map};
 
 pub(crate) use file::{ChartFile, without_mark};
 use load::Loader;
 pub use metadata::{Dependency, Lock, Maintainer, Metadata, sanitized};
 pub use raw::RawFile;
+use templates::Parser;
+pub(crate) use templates::TemplateFile;
 
 use crate::schema::Schema;
 use crate::{Behaviours, Error, HelmVersion, Observer, Result, ValuesFile};
@@ -59,27 +61,13 @@ pub struct Chart {
     subcharts: Vec<Chart>,
     warnings: Vec<String>,
     pub(crate) schema: Option<Schema>,
-    pub(crate) templates: Vec<TemplateFile>,
+    pub(crate) templates: Vec<Arc<TemplateFile>>,
     /// What `.Files` holds, by name.
     pub(crate) files: Arc<[Arc<ChartFile>]>,
     /// In the order of the folder or the archive.
     pub(crate) crds: Vec<Arc<ChartFile>>,
-    /// The top chart's record of all templates parsed, by their text. Libraries recur under many subcharts.
-    parsed: Mutex<HashMap<Arc<Vec<u8>>, SharedParse>>,
-}
-
-/// None if the text is not a template.
-type SharedParse = Arc<OnceLock<Option<Arc<Template>>>>;
-
-pub(crate) struct TemplateFile {
-    pub file: ChartFile,
-    parsed: OnceLock<Arc<Template>>,
-}
-
-impl TemplateFile {
-    pub(crate) fn is_parsed(&self) -> bool {
-        self.parsed.get().is_some()
-    }
+    /// Only the top chart's is used, for all charts below it too.
+    pub(crate) parser: Arc<Parser>,
 }
 
 impl Chart {
@@ -154,21 +142,6 @@ impl Chart {
     /// A fresh copy of the chart's own `values.yaml`.
     pub(crate) fn default_values(&self, cx: &Context, observer: &mut dyn Observer) -> Result<Map> {
         self.values.as_ref().map_or_else(|| Ok(Map::default()), |values| values.decode(cx, true, observer))
-    }
-
-    /// Parses a template of this chart or of one below it. `name` is only for messages.
-    pub(crate) fn parse<'t>(&self, template: &'t TemplateFile, name: &Arc<str>) -> Result<&'t Arc<Template>> {
-        if let Some(parsed) = template.parsed.get() {
-            return Ok(parsed);
-        }
-        let text = template.file.contents()?;
-        let shared =
-            self.parsed.lock().unwrap_or_else(PoisonError::into_inner).entry(text.clone()).or_default().clone();
-        let source = Source { name: name.clone(), text: text.clone() };
-        let parse = || Template::parse(&source, &Syntax::new(self.behaviours().library)).map(Arc::new);
-        // An error names its file, so twins cannot share one.
-        let parsed = shared.get_or_init(|| parse().ok()).clone().map_or_else(parse, Ok)?;
-        Ok(template.parsed.get_or_init(|| parsed))
     }
 }
 
