@@ -88,11 +88,11 @@ pub(crate) fn release(release: &Release, tracing: Option<Tracing>) -> Result<Ren
         None => (executor, None),
     };
     let (mut templates, mut written) = (Vec::new(), 0);
-    for Job { name, scope, .. } in jobs.iter().filter(|job| !is_partial(&job.name)) {
+    for Job { name, scope, template: file } in jobs.iter().filter(|job| !is_partial(&job.name)) {
         let template = Map::from_iter([("Name", Str::from(&**name)), ("BasePath", scope.base_path.clone())]);
         scope.dot.entries_mut().insert("Template", template.with_type(values_type));
         cx.host::<World>().inspect(|world| world.start_template(&options.name, name));
-        let mut text = Vec::new();
+        let mut text = Vec::with_capacity(file.file.contents()?.len());
         executor.render(&**name, &scope.dot.with_type(values_type).into(), &mut text)?;
         if let Some(traced) = &mut traced {
             traced.push(TracedFile { name: name.to_string(), text: text.clone(), segments: executor.take_segments() });
@@ -107,7 +107,7 @@ pub(crate) fn release(release: &Release, tracing: Option<Tracing>) -> Result<Ren
     templates.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     let mut crds = Vec::new();
     finish(release, ROOT, &mut crds)?;
-    Ok(Rendered { templates, crds, behaviours: chart.behaviours() })
+    Ok(Rendered { templates, crds, behaviours: chart.behaviours(), known: chart.known_documents.clone() })
 }
 
 impl Plan<'_, '_> {

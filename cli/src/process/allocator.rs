@@ -12,7 +12,9 @@ use std::ptr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 const HUGE_PAGE: usize = 2 << 20;
-const ARENA_SIZE: usize = 4 * HUGE_PAGE;
+const ARENA_SIZE: usize = 8 * HUGE_PAGE;
+/// Large blocks come only from this first part, since those that pass between threads are not used again.
+const PART_FOR_LARGE_BLOCKS: usize = 3 * HUGE_PAGE;
 /// Each block's size is a multiple of this, and so is its address.
 const GRAIN: usize = 16;
 const LARGEST_BLOCK: usize = 256 << 10;
@@ -64,9 +66,9 @@ fn suits_arena(layout: Layout) -> bool {
     layout.size() <= LARGEST_BLOCK && layout.align() <= GRAIN
 }
 
-/// Bytes that nobody has had yet, if that many are left.
-fn take_from_arena(size: usize) -> Option<*mut u8> {
-    let grown = |taken: usize| Some(taken + size).filter(|&end| end <= ARENA_SIZE);
+/// Bytes that nobody has had yet, if that many are left before `limit`.
+fn take_from_arena(size: usize, limit: usize) -> Option<*mut u8> {
+    let grown = |taken: usize| Some(taken + size).filter(|&end| end <= limit.min(ARENA_SIZE));
     let offset = TAKEN.fetch_update(Ordering::Relaxed, Ordering::Relaxed, grown).ok()?;
     let start = RESERVE.0.get().cast::<u8>().map_addr(|address| address.next_multiple_of(HUGE_PAGE));
     if offset == 0 {
@@ -88,8 +90,8 @@ impl Local {
         }
         let (start, length) = match self.chunk.get() {
             chunk if chunk.1 >= size => chunk,
-            _ if size > CHUNK / 8 => return take_from_arena(size),
-            _ => (take_from_arena(CHUNK)?, CHUNK),
+            _ if size > CHUNK / 8 => return take_from_arena(size, PART_FOR_LARGE_BLOCKS),
+            _ => (take_from_arena(CHUNK, ARENA_SIZE)?, CHUNK),
         };
         self.chunk.set((start.wrapping_add(size), length - size));
         Some(start)

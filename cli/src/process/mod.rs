@@ -7,10 +7,16 @@ mod allocator;
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 /// Call this first, before any other thread runs.
-///
-/// A static glibc would load the system's name service modules, which belong to whichever glibc is installed now.
-/// This keeps it to its built-in ones, the same two sources that Helm's own resolver asks.
 pub fn prepare() {
+    // By default, glibc gives each large buffer back to the kernel, and the next release faults it in again.
+    #[cfg(target_env = "gnu")]
+    for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 8 << 20), (libc::M_TRIM_THRESHOLD, 16 << 20)] {
+        // SAFETY: it takes only numbers, and no other thread is allocating.
+        unsafe { libc::mallopt(setting, bytes) };
+    }
+
+    // A static glibc would load the system's name service modules, which belong to whichever glibc is installed now.
+    // This keeps it to its built-in sources, which are also those of Go's own resolver.
     #[cfg(static_glibc)]
     for (database, sources) in [(c"hosts", c"files dns"), (c"passwd", c"files")] {
         unsafe extern "C" {

@@ -25,11 +25,28 @@ pub(super) fn method_of(receiver: &Value, name: &[u8]) -> Option<&'static Func> 
     methods.iter().find(|method| method.name.as_bytes() == name)
 }
 
+/// Longer chains take the general way, which does not recurse.
+const QUICK_DEPTH: usize = 12;
+
+/// The usual case, without copying what lies on the way: every field but perhaps the last is a key that exists.
+fn through_maps(value: &Value, fields: &[u8], missing_key: MissingKey, depth: usize) -> Option<Value> {
+    let Some((_dot, rest)) = fields.split_first() else { return Some(value.clone()) };
+    let (name, rest) = rest.split_at(rest.iter().position(|&byte| byte == b'.').unwrap_or(rest.len()));
+    let map = value.as_map().filter(|_| depth > 0 && method_of(value, name).is_none())?;
+    match map.entries().get(name) {
+        Some(inner) => through_maps(inner, rest, missing_key, depth - 1),
+        None => (rest.is_empty() && missing_key == MissingKey::Zero).then(map.map_type().zero),
+    }
+}
+
 impl Executor<'_> {
     #[inline]
     pub(super) fn follow(&self, start: &Value, fields: Span, running: &Running) -> Result<Value> {
-        self.follow_names(start, running.template.slice(fields))
-            .map_err(|error| error.with_dead_end(self.dead_end(start, fields, running)))
+        let text = running.template.slice(fields);
+        if let Some(found) = through_maps(start, text, self.missing_key, QUICK_DEPTH) {
+            return Ok(found);
+        }
+        self.follow_names(start, text).map_err(|error| error.with_dead_end(self.dead_end(start, fields, running)))
     }
 
     #[inline]

@@ -24,6 +24,17 @@ pub(crate) fn hash(key: &[u8]) -> u64 {
     foldhash::fast::FixedState::default().hash_one(key)
 }
 
+/// Most keys are short, and two overlapping loads compare them faster than a call to `memcmp`.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    match a.len() {
+        length if length != b.len() => false,
+        4..=8 => a.first_chunk::<4>() == b.first_chunk() && a.last_chunk::<4>() == b.last_chunk(),
+        9..=16 => a.first_chunk::<8>() == b.first_chunk() && a.last_chunk::<8>() == b.last_chunk(),
+        _ => a == b,
+    }
+}
+
 impl Entries {
     /// Room for `capacity` entries.
     #[inline]
@@ -80,8 +91,7 @@ impl Entries {
     }
 
     fn position(&self, key: &[u8]) -> Option<usize> {
-        // Comparing the ends first spares most calls to `memcmp`.
-        let is_key = |pair: &Pair| pair.0.len() == key.len() && pair.0.last() == key.last() && *pair.0 == *key;
+        let is_key = |pair: &Pair| is_same(&pair.0, key);
         match &self.index {
             None => self.pairs.iter().position(is_key),
             Some(index) => index.find(hash(key), |&at| is_key(&self.pairs[at as usize])).map(|&at| at as usize),

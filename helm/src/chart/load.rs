@@ -95,7 +95,20 @@ impl<'a> Loader<'a> {
         others.sort_by(|a, b| a.name.cmp(&b.name));
         others.dedup_by(|a, b| a.name == b.name);
         let (files, warnings, parser) = (others.into(), Vec::new(), Parser::new(helm.behaviours().library));
-        Ok(Chart { metadata, lock, helm, values, subcharts, warnings, schema, templates, files, crds, parser })
+        Ok(Chart {
+            metadata,
+            lock,
+            helm,
+            values,
+            subcharts,
+            warnings,
+            schema,
+            templates,
+            files,
+            crds,
+            parser,
+            known_documents: Arc::default(),
+        })
     }
 
     fn metadata(&mut self, path: &Path, files: &[ChartFile]) -> Result<Metadata> {

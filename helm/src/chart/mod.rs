@@ -22,6 +22,7 @@ pub use raw::RawFile;
 use templates::Parser;
 pub(crate) use templates::TemplateFile;
 
+use crate::manifests::Known;
 use crate::schema::Schema;
 use crate::{Behaviours, Error, HelmVersion, Observer, Result, ValuesFile};
 
@@ -68,6 +69,7 @@ pub struct Chart {
     pub(crate) crds: Vec<Arc<ChartFile>>,
     /// Only the top chart's is used, for all charts below it too.
     pub(crate) parser: Arc<Parser>,
+    pub(crate) known_documents: Arc<Known>,
 }
 
 impl Chart {

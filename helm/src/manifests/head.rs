@@ -4,7 +4,7 @@ use whelm_yaml::Document;
 
 use crate::record::{self, Entry, Reader, entries, folded};
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Head {
     pub kind: String,
     /// The annotation `helm.sh/hook`.

@@ -1,11 +1,13 @@
 //! From templates' output to checked and sorted manifests.
 
 mod head;
+mod known;
 mod output_dir;
 mod print;
 mod split;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use whelm_yaml::Document;
 
@@ -14,6 +16,8 @@ pub(crate) use split::{documents as documents_of, separator_lines};
 
 use crate::{Behaviours, Error, InvalidOutput, Result};
 use head::Head;
+use known::Documents;
+pub(crate) use known::Known;
 
 /// The order of installation. Other kinds follow, by name.
 #[rustfmt::skip]
@@ -51,6 +55,7 @@ pub struct Rendered {
     /// The files of each enabled chart's `crds/`, if [`Options::include_crds`](crate::Options::include_crds) is set.
     pub crds: Vec<RenderedFile>,
     pub(crate) behaviours: Behaviours,
+    pub(crate) known: Arc<Known>,
 }
 
 /// One YAML document of the output.
@@ -137,21 +142,34 @@ impl Rendered {
             is_checked: false,
             behaviours: self.behaviours,
         };
-        let mut tape = Document::default();
-        let outcome = self.templates.iter().try_for_each(|file| manifests.add(file, &mut tape));
+        let (mut tape, mut record) = (Document::default(), self.known.wanted());
+        let outcome =
+            self.templates.iter().try_for_each(|file| manifests.add(file, &mut tape, &self.known, &mut record));
+        record.into_iter().for_each(|documents| self.known.keep(documents));
         (manifests, outcome)
     }
 }
 
 impl<'r> Manifests<'r> {
-    fn add(&mut self, file: &'r RenderedFile, tape: &mut Document) -> Result<()> {
-        for range in split::documents(&file.text, self.behaviours.splitter) {
-            let head = Head::read(tape, &file.text[range.clone()]).map_err(|fault| {
-                let (template, output) = (file.name.clone(), file.text.clone());
-                let fault = fault.after(range.start);
-                let (offset, cause) = (fault.offset, fault.explained(&file.text));
-                Error::InvalidOutput(Box::new(InvalidOutput { template, output, offset, cause }))
-            })?;
+    fn add(
+        &mut self,
+        file: &'r RenderedFile,
+        tape: &mut Document,
+        known: &Known,
+        record: &mut Option<Documents>,
+    ) -> Result<()> {
+        for (position, range) in split::documents(&file.text, self.behaviours.splitter).into_iter().enumerate() {
+            let text = &file.text[range.clone()];
+            let head =
+                known.head(&file.name, position, text).map_or_else(|| Head::read(tape, text), Ok).map_err(|fault| {
+                    let (template, output) = (file.name.clone(), file.text.clone());
+                    let fault = fault.after(range.start);
+                    let (offset, cause) = (fault.offset, fault.explained(&file.text));
+                    Error::InvalidOutput(Box::new(InvalidOutput { template, output, offset, cause }))
+                })?;
+            if let Some(documents) = record {
+                documents.entry(file.name.clone()).or_default().push((text.to_vec(), head.clone()));
+            }
             let manifest = Manifest { file, range, kind: head.kind, is_test: false };
             let Some(hook) = head.hook else {
                 self.resources.push(manifest);
