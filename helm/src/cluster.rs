@@ -9,7 +9,8 @@ use whelm_engine::{Map, Value};
 use whelm_funcs::Cluster;
 use whelm_yaml::Document;
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::record::Fault;
 
 /// What the JSON values can be trusted to recurse through.
 const DEEPEST: usize = 128;
@@ -25,10 +26,10 @@ impl Objects {
     /// Adds each document of a YAML or JSON text, and the items of any list. A later object replaces an earlier one.
     /// `path` is only for messages.
     pub fn add(&mut self, path: &Path, text: &[u8]) -> Result<()> {
-        let refuse = |offset, cause: &dyn std::fmt::Display| Error::file_at(path.display(), text, offset, cause);
-        let document = Document::all(text).map_err(|error| refuse(error.offset(), error.kind()))?;
+        let invalid = |error: whelm_yaml::Error| Fault::from(error).in_file(path, text);
+        let document = Document::all(text).map_err(invalid)?;
         for root in document.roots(text) {
-            let mut object = whelm_yaml::to_json(root).map_err(|error| refuse(error.offset(), error.kind()))?;
+            let mut object = whelm_yaml::to_json(root).map_err(invalid)?;
             let item_kind = object["kind"].as_str().and_then(|kind| kind.strip_suffix("List")).map(str::to_owned);
             let added = match (item_kind, object.get_mut("items").map(Json::take)) {
                 // The API leaves out of each item what the list's own type says.
@@ -41,7 +42,9 @@ impl Objects {
                     self.insert(object, [&Json::Null; 2])
                 }
             };
-            added.ok_or_else(|| refuse(root.span().start, &"an object needs apiVersion, kind and metadata.name"))?;
+            added.ok_or_else(|| {
+                Fault::at(root, "an object needs apiVersion, kind and metadata.name").in_file(path, text)
+            })?;
         }
         Ok(())
     }

@@ -36,6 +36,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, _globals: &Globals) -> Result<ExitCode> {
+    #[cfg(target_os = "linux")]
+    crate::process::limit_memory(2 << 30);
     let Args { template, extra_vars, inventory, host, role, playbook_dir, output } = args;
     let template = if template.as_os_str() == "-" {
         let mut text = Vec::new();

@@ -98,6 +98,20 @@ impl Local {
     }
 }
 
+/// Running out of memory is an error like any other, where Rust would abort.
+#[inline]
+fn or_exit(block: *mut u8) -> *mut u8 {
+    const MESSAGE: &[u8] = b"Error: the input needs more memory than the limit allows\n";
+    if block.is_null() {
+        // SAFETY: the message is static, and neither call allocates.
+        unsafe {
+            libc::write(libc::STDERR_FILENO, MESSAGE.as_ptr().cast(), MESSAGE.len());
+            libc::_exit(1);
+        }
+    }
+    block
+}
+
 pub struct Allocator;
 
 // SAFETY: a block in the arena is at least as large as its request, and aligned to `GRAIN`, since the arena's start and
@@ -110,7 +124,7 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let block = if suits_arena(layout) { LOCAL.with(|local| local.block(layout.size())) } else { None };
         // SAFETY: the caller's promises are the ones that `System` needs.
-        block.unwrap_or_else(|| unsafe { System.alloc(layout) })
+        block.unwrap_or_else(|| or_exit(unsafe { System.alloc(layout) }))
     }
 
     #[inline]
@@ -128,19 +142,17 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         if !is_in_arena(block) {
             // SAFETY: it came from `System` with this layout.
-            return unsafe { System.realloc(block, layout, new_size) };
+            return or_exit(unsafe { System.realloc(block, layout, new_size) });
         }
         if class_of(new_size) == class_of(layout.size()) {
             return block;
         }
-        // SAFETY: the caller promises that the new size makes a valid layout. The two blocks are distinct, and both
-        // hold the smaller of the sizes.
+        // SAFETY: the caller promises that the new size makes a valid layout. `alloc` never returns null. The two
+        // blocks are distinct, and both hold the smaller of the sizes.
         unsafe {
             let moved = self.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
-            if !moved.is_null() {
-                ptr::copy_nonoverlapping(block, moved, layout.size().min(new_size));
-                self.dealloc(block, layout);
-            }
+            ptr::copy_nonoverlapping(block, moved, layout.size().min(new_size));
+            self.dealloc(block, layout);
             moved
         }
     }

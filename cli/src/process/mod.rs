@@ -1,4 +1,4 @@
-//! What makes a short-lived process start quickly on Linux. This is all of the project's unsafe code.
+//! Memory and start-up on Linux. This is all of the project's unsafe code.
 #![allow(unsafe_code, reason = "measured in docs/performance.md")]
 
 mod allocator;
@@ -24,5 +24,17 @@ pub fn prepare() {
         }
         // SAFETY: the declaration is that of <nss.h>, both strings are static and end in NUL, and no lookup is running.
         unsafe { __nss_configure_lookup(database.as_ptr(), sources.as_ptr()) };
+    }
+}
+
+/// Lowers the memory that this process may take, for work that does not count its own.
+pub fn limit_memory(bytes: libc::rlim_t) {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: both calls get a valid `rlimit`, and keep no pointer to it.
+    unsafe {
+        if libc::getrlimit(libc::RLIMIT_DATA, &mut limit) == 0 {
+            limit.rlim_cur = limit.rlim_cur.min(bytes);
+            libc::setrlimit(libc::RLIMIT_DATA, &limit);
+        }
     }
 }

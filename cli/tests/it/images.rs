@@ -1,36 +1,17 @@
 //! `whelm images`. The rules for finding and editing are tested in the `images` crate.
 
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::folder::Folder;
 
 const OLD: &str = "# ours\nimage: acme/web:1\n";
 const NEW: &str = "# ours\nimage: acme/web:2\n";
 
-struct Folder(TempDir);
-
 impl Folder {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, text) in files {
-            let path = folder.path().join(name);
-            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
-        }
-        Self(folder)
-    }
-
-    /// The exit code, standard output and standard error.
     fn images(&self, arguments: &str) -> (i32, String, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_whelm"));
-        let output = command.arg("images").args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        (output.status.code().unwrap(), stdout, stderr)
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
+        self.run(&format!("images {arguments}"))
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod batch;
 mod conform;
+mod explain;
 mod fleet;
+mod folder;
 mod images;
 mod jinja;
 mod recorded;
