@@ -111,7 +111,7 @@ impl<'t, 'c> Causes<'t, 'c> {
         }
         match stranger {
             Some(key) if !siblings.is_empty() || !self.words.contains(key.as_bytes()) => {
-                unknown(self.elsewhere(&keys[depth..]).map(|path| format!("did you mean `{path}`?")))
+                unknown(self.elsewhere(keys, depth).map(|path| format!("did you mean `{path}`?")))
             }
             _ => match self.neighbouring_switch(keys) {
                 Some(skip) => self.behind(skip, shown),
@@ -149,10 +149,14 @@ impl<'t, 'c> Causes<'t, 'c> {
         known
     }
 
-    /// The only default whose path ends in `keys`, for a value that was put at the wrong level.
-    fn elsewhere(&self, keys: &[Str]) -> Option<&Path> {
-        let ending = Path::of_keys(keys);
-        let mut matching = self.defaults.get(keys.last()?)?.iter().filter(|path| path.0.ends_with(&ending.0));
+    /// The only default with more keys between the first `known` and the rest, for a value that was put too high.
+    fn elsewhere(&self, keys: &[Str], known: usize) -> Option<&Path> {
+        let (start, end) = (Path::of_keys(&keys[..known]), Path::of_keys(&keys[known..]));
+        let mut matching = self
+            .defaults
+            .get(keys.last()?)?
+            .iter()
+            .filter(|path| path.0.starts_with(&start.0) && path.0.ends_with(&end.0));
         matching.next().filter(|_| matching.next().is_none())
     }
 
@@ -167,6 +171,12 @@ impl<'t, 'c> Causes<'t, 'c> {
         let reads = self.traced.trace().skips().iter().filter(|skip| !is_loop(skip)).filter_map(|skip| {
             Some((skip, chains(&skip.switch.source.text[skip.span.range()]).filter_map(reach).max()?))
         });
+        // A test of no value at all, such as `hasKey`, must at least guard a read of more than the map around the key.
+        let tests_a_value = |skip: &Skip| {
+            let inputs = self.traced.trace().inputs([skip.feed]);
+            inputs.into_iter().filter_map(|origin| self.traced.resolved.entry(origin)).any(|entry| entry.is_leaf)
+        };
+        let reads = reads.filter(|&(skip, reach)| reach > known || reach == keys.len() || tests_a_value(skip));
         reads.max_by_key(|&(skip, reach)| (reach, self.kinship(skip, keys), skip.span.range().len()))
     }
 

@@ -66,7 +66,7 @@ fn suspects(traced: &Traced) -> HashMap<Origin, Number> {
     numbers.filter_map(suspect).collect()
 }
 
-/// `cpu: 0.50` and `defaultMode: 0644` change their text too, but stay the same number to what reads them.
+/// `cpu: 0.50`, `ratio: 2.0` and `defaultMode: 0644` change their text too, but stay the same number to what reads them.
 fn is_harmful(number: &Number, text: &[u8], place: Range<usize>) -> bool {
     let line = lines::around(text, place.start);
     let (before, after) = (&text[line.start..place.start], &text[place.end..line.end]);
@@ -78,5 +78,6 @@ fn is_harmful(number: &Number, text: &[u8], place: Range<usize>) -> bool {
     let is_whole_scalar = (before.ends_with(b": ") || before.ends_with(b"- ")) && after.trim_ascii().is_empty();
     let is_identifier = ["tag", "version", "id"].iter().any(|ending| key.ends_with_str(ending));
     let loses_digits = number.written.len() > 15;
-    text[place].contains(&b'e') || loses_digits || is_identifier || !(is_whole_scalar || key == b"cpu")
+    let is_quantity = is_whole_scalar || key == b"cpu" || number.written.ends_with(".0");
+    text[place].contains(&b'e') || loses_digits || is_identifier || !is_quantity
 }
