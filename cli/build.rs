@@ -23,11 +23,21 @@ fn main() -> io::Result<()> {
     let Some(scripts) = linker_scripts().filter(|_| find("libpthread.so").is_none()) else { return Ok(()) };
     let folder = PathBuf::from(setting("OUT_DIR"));
     scripts.into_iter().try_for_each(|(name, script)| fs::write(folder.join(name), script))?;
-    for flag in [&format!("-L{}", folder.display()), "-static", "-no-pie"] {
+    let layout = folder.join("layout.ld");
+    fs::write(&layout, layout_script())?;
+    for flag in [&format!("-L{}", folder.display()), "-static", "-no-pie", &format!("-T{}", layout.display())] {
         println!("cargo::rustc-link-arg-bins={flag}");
     }
     println!("cargo::rustc-cfg=static_glibc");
     Ok(())
+}
+
+/// Puts the functions that a render runs side by side, so that it faults in half as many pages of the program.
+/// A name that no longer exists does no harm.
+fn layout_script() -> String {
+    let sections: String =
+        include_str!("link/hot-functions.txt").lines().map(|name| format!("*(.text*.{name}*)\n")).collect();
+    format!("SECTIONS {{ .text.hot : {{\n{sections}*libc.a:*(.text .text.*) }} }} INSERT BEFORE .text;\n")
 }
 
 /// None if an archive is not installed.

@@ -24,6 +24,7 @@ mod function;
 mod namespace;
 mod parse;
 mod source;
+pub mod spare_core;
 mod stack;
 pub mod strconv;
 mod template;

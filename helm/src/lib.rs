@@ -47,7 +47,7 @@ mod values;
 mod version;
 pub mod wildcard;
 
-pub use chart::{Chart, Dependency, Fetch, LoadOptions, Lock, Maintainer, Metadata, RawFile, sanitized};
+pub use chart::{Chart, Dependency, Fetch, HeadStart, LoadOptions, Lock, Maintainer, Metadata, RawFile, sanitized};
 pub use cluster::Objects;
 pub use error::{Error, InvalidOutput, Result, Violation};
 pub use manifests::{Manifest, Manifests, Rendered, RenderedFile, Selection};

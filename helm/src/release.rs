@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::time::SystemTime;
-use std::{panic, thread};
 
 use whelm_engine::trace::{Flow, Trace};
 use whelm_engine::{Context, Limits, Map, Source};
@@ -176,15 +175,13 @@ impl<'c> Release<'c> {
     fn render_with(&self, tracing: Option<Tracing>) -> Result<Rendered> {
         let check = self.schema_check()?;
         let run_templates = || self.check_kube_version().and_then(|()| render::release(self, tracing));
-        if !check.is_slow() {
+        if check.uncompiled().next().is_none() {
             return check.run().and_then(|()| run_templates());
         }
-        thread::scope(|scope| {
-            let checking = thread::Builder::new().spawn_scoped(scope, || check.run());
-            let checking = checking.map_err(|cause| Error::Usage(format!("cannot start a thread: {cause}")))?;
-            let rendered = run_templates();
-            checking.join().unwrap_or_else(|cause| panic::resume_unwind(cause)).and(rendered)
-        })
+        // Templates run while the schemas compile, but a violation still comes first.
+        check.uncompiled().for_each(|schema| self.chart.preparer.compile(schema));
+        let rendered = run_templates();
+        check.run().and(rendered)
     }
 
     fn schema_check(&self) -> Result<SchemaCheck<'c>> {

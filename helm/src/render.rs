@@ -76,10 +76,11 @@ pub(crate) fn sources(release: &Release) -> Result<Vec<(Arc<str>, Source)>> {
 pub(crate) fn release(release: &Release, tracing: Option<Tracing>) -> Result<Rendered> {
     let Release { chart, options, cx, .. } = release;
     let (jobs, values_type) = (jobs(release), objects::values_type(chart.helm()));
-    chart.parser.help_with(jobs.iter().map(|job| job.template));
+    // The spare core works from the far end.
+    chart.preparer.parse(jobs.iter().rev().map(|job| job.template), true);
     let mut namespace = Namespace::default();
     for job in &jobs {
-        namespace.add(job.name.clone(), chart.parser.parse(job.template, &job.name)?.clone());
+        namespace.add(job.name.clone(), chart.preparer.parser.parse(job.template, &job.name)?.clone());
     }
 
     let executor = Executor::new(cx, &namespace, MissingKey::Zero);

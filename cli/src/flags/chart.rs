@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use whelm_explain::{Resolved, Traced};
-use whelm_helm::{Chart, Error, Options, Release, UserValues};
+use whelm_helm::{Chart, Error, HeadStart, LoadOptions, Options, Release, UserValues};
 
 use super::{Globals, LimitFlags, Rare, ReleaseFlags, RepositoryFlags, ValueFlags};
 use crate::{diagnosis, output};
@@ -45,7 +45,9 @@ pub struct ChartSettings {
 impl ChartArgs {
     /// Checks the flags, and loads the chart and the values files.
     pub fn load(self, globals: &Globals) -> Result<ChartSettings> {
-        let load_options = self.limits.load_options(globals)?;
+        let head_start =
+            if self.skip_schema_validation { HeadStart::Templates } else { HeadStart::TemplatesAndSchemas };
+        let load_options = LoadOptions { head_start, ..self.limits.load_options(globals)? };
         let mut options = self.release.options(globals, self.limits.limits())?;
         options.skip_schema_validation = self.skip_schema_validation;
         let chart = match (&self.words[..], self.name_template.as_deref().filter(|template| !template.is_empty())) {

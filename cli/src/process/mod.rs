@@ -1,4 +1,4 @@
-//! Memory and start-up on Linux. This is all of the project's unsafe code.
+//! Memory and start-up on Linux.
 #![allow(unsafe_code, reason = "measured in docs/performance.md")]
 
 mod allocator;

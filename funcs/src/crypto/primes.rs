@@ -2,13 +2,14 @@
 
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{LazyLock, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::thread;
 
 use chacha20::ChaCha20Rng;
 use crypto_bigint::BoxedUint;
 use crypto_primes::hazmat::{SetBits, SmallFactorsSieve, random_odd_integer};
 use crypto_primes::{Flavor, is_prime};
+use whelm_engine::spare_core;
 
 /// A prime takes about forty tests, so more threads than this would mostly test candidates beyond it.
 const MOST_THREADS: usize = 8;
@@ -30,9 +31,10 @@ pub(super) fn random_prime(stream: &mut ChaCha20Rng, bits: NonZeroU32) -> BoxedU
     }
 }
 
-fn first_prime(candidates: impl Iterator<Item = BoxedUint> + Send) -> Option<BoxedUint> {
-    let (candidates, found) = (Mutex::new(candidates), AtomicBool::new(false));
-    let search = || {
+fn first_prime(candidates: impl Iterator<Item = BoxedUint> + Send + 'static) -> Option<BoxedUint> {
+    let shared = Arc::new((Mutex::new(candidates), AtomicBool::new(false)));
+    let search = move || {
+        let (candidates, found) = &*shared;
         while !found.load(Ordering::Relaxed) {
             let candidate = candidates.lock().ok()?.next()?;
             if is_prime(Flavor::Any, &candidate) {
@@ -42,11 +44,8 @@ fn first_prime(candidates: impl Iterator<Item = BoxedUint> + Send) -> Option<Box
         }
         None
     };
-    thread::scope(|scope| {
-        // Where no thread can be started, this one does all the work.
-        let helpers: Vec<_> =
-            (1..*THREADS).filter_map(|_| thread::Builder::new().spawn_scoped(scope, search).ok()).collect();
-        let own = search();
-        helpers.into_iter().filter_map(|helper| helper.join().ok()?).chain(own).min()
-    })
+    // Where no thread can be started, this one does all the work.
+    let helpers: Vec<_> = (1..*THREADS).filter_map(|_| spare_core::spawn(search.clone()).ok()).collect();
+    let own = search();
+    helpers.into_iter().filter_map(|helper| helper.join().ok()?).chain(own).min()
 }

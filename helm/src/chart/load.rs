@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::archive::{self, Allowance};
-use super::{Chart, ChartFile, LoadOptions, Lock, Metadata, Parser, TemplateFile};
+use super::{Chart, ChartFile, HeadStart, LoadOptions, Lock, Metadata, Parser, Preparer, TemplateFile};
 use crate::render::is_partial;
 use crate::schema::Schema;
 use crate::{Error, Result, ValuesFile};
@@ -22,11 +22,13 @@ pub(super) struct Loader<'a> {
     /// Whether a chart above the one at hand can be switched off.
     may_be_unused: bool,
     warnings: Vec<String>,
+    preparer: Arc<Preparer>,
 }
 
 impl<'a> Loader<'a> {
     pub(super) fn new(options: &'a LoadOptions) -> Self {
-        Self { options, allowance: None, depth: 0, may_be_unused: false, warnings: Vec::new() }
+        let preparer = Preparer::new(Parser::new(options.helm.behaviours().library));
+        Self { preparer, options, allowance: None, depth: 0, may_be_unused: false, warnings: Vec::new() }
     }
 
     pub(super) fn unpack(&mut self, path: &Path, archive: impl BufRead) -> Result<Vec<ChartFile>> {
@@ -44,21 +46,17 @@ impl<'a> Loader<'a> {
         let metadata = self.metadata(path, &files)?;
         let parent_may_be_unused = self.may_be_unused;
         let may_be_unused = parent_may_be_unused || optional.contains(&metadata.name.as_str());
-        let (mut values, mut schema, mut templates, mut others) = (None, None, Vec::new(), Vec::new());
+        let (mut values_files, mut schema, mut templates, mut others) = (Vec::new(), None, Vec::new(), Vec::new());
         let mut lock = None;
         let mut below = BTreeMap::<String, Vec<ChartFile>>::new();
         for mut file in files {
             let is_old_style = file.name.starts_with("requirements.");
             match file.name.as_str() {
                 "Chart.yaml" => {}
-                "values.yaml" => {
-                    let parsed = ValuesFile::of_shared(&file.path, file.contents()?.clone(), helm)?;
-                    self.warnings.extend(parsed.warning().map(String::from));
-                    values = Some(parsed);
-                }
+                "values.yaml" => values_files.push(file),
                 "values.schema.json" => {
                     file.check_size()?;
-                    schema = Some(Schema::new(file, self.options));
+                    schema = Some(Arc::new(Schema::new(file, self.options)));
                 }
                 "Chart.lock" | "requirements.lock" | "requirements.yaml" => {
                     if file.name.ends_with(".lock") {
@@ -86,15 +84,27 @@ impl<'a> Loader<'a> {
                 }
             }
         }
+        let head_start = if may_be_unused { HeadStart::Nothing } else { self.options.head_start };
+        if let (Some(schema), HeadStart::TemplatesAndSchemas) = (&schema, head_start) {
+            self.preparer.compile(schema);
+        }
+        if head_start >= HeadStart::Templates {
+            self.preparer.parse(templates.iter(), false);
+        }
         self.may_be_unused = may_be_unused;
         let subcharts = self.subcharts(path, &metadata, below)?;
         self.may_be_unused = parent_may_be_unused;
+        let mut values = None;
+        for file in values_files {
+            let parsed = values.insert(ValuesFile::of_shared(&file.path, file.contents()?.clone(), helm)?);
+            self.warnings.extend(parsed.warning().map(String::from));
+        }
         let crds = others.iter().filter(|file| is_crd(&file.name)).cloned().collect();
         // Of an archive's entries with one name, the last counts.
         others.reverse();
         others.sort_by(|a, b| a.name.cmp(&b.name));
         others.dedup_by(|a, b| a.name == b.name);
-        let (files, warnings, parser) = (others.into(), Vec::new(), Parser::new(helm.behaviours().library));
+        let (files, warnings, preparer) = (others.into(), Vec::new(), self.preparer.clone());
         Ok(Chart {
             metadata,
             lock,
@@ -106,7 +116,7 @@ impl<'a> Loader<'a> {
             templates,
             files,
             crds,
-            parser,
+            preparer,
             known_documents: Arc::default(),
         })
     }

@@ -6,6 +6,7 @@ mod folder;
 mod ignore;
 mod load;
 mod metadata;
+mod preparer;
 mod raw;
 mod templates;
 
@@ -18,6 +19,8 @@ use whelm_engine::{Context, Map};
 pub(crate) use file::{ChartFile, without_mark};
 use load::Loader;
 pub use metadata::{Dependency, Lock, Maintainer, Metadata, sanitized};
+pub use preparer::HeadStart;
+use preparer::Preparer;
 pub use raw::RawFile;
 use templates::Parser;
 pub(crate) use templates::TemplateFile;
@@ -38,6 +41,8 @@ pub struct LoadOptions {
     pub archive_size: u64,
     /// How to get what a schema's `$ref` names on the web. Without it, such a reference is an error.
     pub fetch: Option<Fetch>,
+    /// What to begin on another core while loading. It changes no result.
+    pub head_start: HeadStart,
 }
 
 impl LoadOptions {
@@ -47,7 +52,12 @@ impl LoadOptions {
 
 impl Default for LoadOptions {
     fn default() -> Self {
-        Self { helm: HelmVersion::DEFAULT, archive_size: Self::ARCHIVE_SIZE, fetch: None }
+        Self {
+            helm: HelmVersion::DEFAULT,
+            archive_size: Self::ARCHIVE_SIZE,
+            fetch: None,
+            head_start: HeadStart::Nothing,
+        }
     }
 }
 
@@ -61,14 +71,13 @@ pub struct Chart {
     values: Option<ValuesFile>,
     subcharts: Vec<Chart>,
     warnings: Vec<String>,
-    pub(crate) schema: Option<Schema>,
+    pub(crate) schema: Option<Arc<Schema>>,
     pub(crate) templates: Vec<Arc<TemplateFile>>,
     /// What `.Files` holds, by name.
     pub(crate) files: Arc<[Arc<ChartFile>]>,
     /// In the order of the folder or the archive.
     pub(crate) crds: Vec<Arc<ChartFile>>,
-    /// Only the top chart's is used, for all charts below it too.
-    pub(crate) parser: Arc<Parser>,
+    pub(crate) preparer: Arc<Preparer>,
     pub(crate) known_documents: Arc<Known>,
 }
 

@@ -1,16 +1,12 @@
 //! A chart's templates, each read and parsed on first use.
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::thread;
 
 use foldhash::HashMap;
 use whelm_engine::{Library, Source, Syntax, Template};
 
 use super::ChartFile;
 use crate::Result;
-
-/// Fewer files are parsed in about the time that a thread takes to start.
-const FILES_FOR_A_THREAD: usize = 12;
 
 pub(crate) struct TemplateFile {
     pub file: ChartFile,
@@ -20,6 +16,10 @@ pub(crate) struct TemplateFile {
 impl TemplateFile {
     pub(super) fn new(file: ChartFile) -> Arc<Self> {
         Arc::new(Self { file, parsed: OnceLock::new() })
+    }
+
+    pub(super) fn is_parsed(&self) -> bool {
+        self.parsed.get().is_some()
     }
 }
 
@@ -33,8 +33,8 @@ pub(crate) struct Parser {
 }
 
 impl Parser {
-    pub(super) fn new(library: &'static Library) -> Arc<Self> {
-        Arc::new(Self { library, known: Mutex::default() })
+    pub(super) fn new(library: &'static Library) -> Self {
+        Self { library, known: Mutex::default() }
     }
 
     /// `name` is only for messages.
@@ -49,18 +49,5 @@ impl Parser {
         // An error names its file, so twins cannot share one.
         let parsed = outcome.get_or_init(|| parse().ok()).clone().map_or_else(parse, Ok)?;
         Ok(template.parsed.get_or_init(|| parsed))
-    }
-
-    /// For a caller about to parse `templates` in order: has another thread work from the far end, if there is enough
-    /// to do. Nobody waits for that thread, so a busy machine loses nothing by it.
-    pub(crate) fn help_with<'t>(self: &Arc<Self>, templates: impl Iterator<Item = &'t Arc<TemplateFile>>) {
-        let unparsed: Vec<_> = templates.filter(|template| template.parsed.get().is_none()).cloned().collect();
-        if unparsed.len() >= FILES_FOR_A_THREAD {
-            let (parser, no_name) = (self.clone(), Arc::from(""));
-            // The caller meets any error again, and reports it.
-            let work =
-                move || unparsed.iter().rev().try_for_each(|template| parser.parse(template, &no_name).ok().map(drop));
-            drop(thread::Builder::new().spawn(work));
-        }
     }
 }

@@ -4,7 +4,7 @@ mod adapt;
 mod compile;
 mod formats;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use jsonschema::Validator;
 use jsonschema::error::ValidationErrorKind;
@@ -33,12 +33,12 @@ impl Schema {
         Self { file, options: options.clone(), compiled: OnceLock::new() }
     }
 
-    fn validator(&self) -> Result<&Validator> {
+    pub(crate) fn validator(&self) -> Result<&Validator> {
         self.compiled.get_or_init(|| compile::compile(&self.file, &self.options)).as_ref().map_err(Error::clone)
     }
 }
 
-/// Copies of the values that have schemas, which another thread can check while templates change the originals.
+/// Copies of the values that have schemas, to be checked even after templates have changed the originals.
 #[derive(Default)]
 pub(crate) struct SchemaCheck<'c> {
     subjects: Vec<Subject<'c>>,
@@ -46,7 +46,7 @@ pub(crate) struct SchemaCheck<'c> {
 }
 
 struct Subject<'c> {
-    schema: &'c Schema,
+    schema: &'c Arc<Schema>,
     chart: &'c str,
     section: Vec<String>,
     values: Json,
@@ -94,9 +94,9 @@ impl<'c> SchemaCheck<'c> {
         })
     }
 
-    /// Whether a schema has yet to be compiled, which takes about as long as rendering a chart.
-    pub(crate) fn is_slow(&self) -> bool {
-        self.subjects.iter().any(|subject| subject.schema.compiled.get().is_none())
+    /// The schemas that have yet to be compiled, which takes about as long as rendering a chart.
+    pub(crate) fn uncompiled(&self) -> impl Iterator<Item = &'c Arc<Schema>> {
+        self.subjects.iter().map(|subject| subject.schema).filter(|schema| schema.compiled.get().is_none())
     }
 
     pub(crate) fn run(self) -> Result<()> {
