@@ -1,4 +1,5 @@
 //! A fast drop-in for `helm template`. This crate holds flags, printing and exit codes, and no rendering logic.
+#![cfg_attr(all(static_glibc, not(test)), no_main)]
 
 mod command_line;
 mod commands;

@@ -32,7 +32,7 @@ pub struct ChartArgs {
     #[command(flatten)]
     repository: Rare<RepositoryFlags>,
     #[command(flatten)]
-    limits: LimitFlags,
+    limits: Rare<LimitFlags>,
 }
 
 /// All that a release is made of.

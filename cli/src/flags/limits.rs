@@ -11,17 +11,29 @@ const MIB: u64 = 1 << 20;
 #[command(next_help_heading = "Limits", about = None, long_about = None)]
 pub struct LimitFlags {
     /// Levels of nested values, include and tpl
-    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.nesting)]
+    #[arg(long, value_name = "N", default_value_t = LimitFlags::default().max_nesting)]
     max_nesting: usize,
     /// Loop iterations, calls and other units of work in one release
-    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.steps)]
+    #[arg(long, value_name = "N", default_value_t = LimitFlags::default().max_steps)]
     max_steps: u64,
     /// Memory for the values and output of one release
-    #[arg(long, value_name = "MIB", default_value_t = Limits::DEFAULT.memory as u64 / MIB)]
+    #[arg(long, value_name = "MIB", default_value_t = LimitFlags::default().max_memory)]
     max_memory: u64,
     /// Unpacked size of a chart archive
-    #[arg(long, value_name = "MIB", default_value_t = LoadOptions::ARCHIVE_SIZE / MIB)]
+    #[arg(long, value_name = "MIB", default_value_t = LimitFlags::default().max_archive_size)]
     max_archive_size: u64,
+}
+
+impl Default for LimitFlags {
+    fn default() -> Self {
+        let Limits { nesting: max_nesting, steps: max_steps, memory } = Limits::DEFAULT;
+        Self {
+            max_nesting,
+            max_steps,
+            max_memory: memory as u64 / MIB,
+            max_archive_size: LoadOptions::ARCHIVE_SIZE / MIB,
+        }
+    }
 }
 
 impl LimitFlags {

@@ -2,6 +2,8 @@
 #![allow(unsafe_code, reason = "measured in docs/performance.md")]
 
 mod allocator;
+#[cfg(all(static_glibc, not(test)))]
+mod entry;
 
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;

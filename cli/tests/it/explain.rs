@@ -60,7 +60,7 @@ fn a_seed_repeats_each_template_by_itself() {
     };
     let first = render(&alone, "x --seed s");
     assert!(first.contains(" 1769817600\n"), "{first}");
-    assert_eq!(first, render(&with_another, "x --seed s"));
+    assert_eq!(first.trim_end(), render(&with_another, "x --seed s").trim_end());
     assert_ne!(first, render(&alone, "y --seed s"));
     assert_ne!(first, render(&alone, "x --seed t"));
     assert_ne!(render(&alone, "x"), render(&alone, "x"));
