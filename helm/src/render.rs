@@ -83,6 +83,8 @@ pub(crate) fn release(release: &Release, tracing: Option<Tracing>) -> Result<Ren
         namespace.add(job.name.clone(), chart.preparer.parser.parse(job.template, &job.name)?.clone());
     }
 
+    chart.check_template_sizes()?;
+
     let executor = Executor::new(cx, &namespace, MissingKey::Zero);
     let (mut executor, mut traced) = match tracing {
         Some(Tracing { trace, flow, written }) => (executor.traced(trace, flow), Some(written)),
@@ -158,7 +160,7 @@ fn join(folder: &str, name: &str) -> String {
     if folder.contains('.') || folder.contains("//") || folder.ends_with('/') { crate::clean_path(&path) } else { path }
 }
 
-pub(crate) fn is_partial(name: &str) -> bool {
+fn is_partial(name: &str) -> bool {
     name.rsplit('/').next().is_some_and(|base| base.starts_with('_'))
 }
 

@@ -1,7 +1,7 @@
 //! One `%` directive of a format.
 
 /// A verb with its flags, width and precision.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Directive {
     pub verb: char,
     pub width: Option<usize>,

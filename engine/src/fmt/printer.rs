@@ -1,5 +1,7 @@
 //! Applying a directive to a value of any type. It reaches each element of a container.
 
+use std::sync::LazyLock;
+
 use super::directive::Directive;
 use crate::{Context, List, ListType, Map, Object, Result, Value};
 
@@ -92,6 +94,7 @@ impl Printer<'_> {
                 self.put(if self.directive.go_syntax { "interface {}(nil)" } else { "<nil>" })
             }
             Value::Bytes(bytes) if matches!(self.directive.verb, 's' | 'q' | 'x' | 'X') => _ = self.string(bytes),
+            Value::Bytes(bytes) if self.directive == Directive::PLAIN => self.plain_bytes(bytes)?,
             Value::Bytes(_) | Value::List(_) => {
                 let is_bytes_argument = place == Place::Argument && value.type_name() == ListType::BYTES.0;
                 let type_name = if is_bytes_argument { "[]byte" } else { value.type_name() };
@@ -122,6 +125,31 @@ impl Printer<'_> {
         self.put(open);
         self.separated(items.into_iter().flatten(), separator, print)?;
         self.put(close);
+        Ok(())
+    }
+
+    /// `[1 2 3]`, quickly. Charts that print their whole `$`, if only to test it, print every file this way.
+    fn plain_bytes(&mut self, bytes: &[u8]) -> Result<()> {
+        /// Each number with a space after it, and the length of that.
+        static TEXTS: LazyLock<[([u8; 4], usize); 256]> = LazyLock::new(|| {
+            std::array::from_fn(|byte| {
+                let (digits, mut text) = (byte.to_string(), [b' '; 4]);
+                text[..digits.len()].copy_from_slice(digits.as_bytes());
+                (text, digits.len() + 1)
+            })
+        });
+        self.put("[");
+        let (texts, mut end) = (&*TEXTS, self.out.len());
+        self.cx.reserve(end + 4 * bytes.len())?;
+        self.out.resize(end + 4 * bytes.len(), 0);
+        let out = &mut self.out[..];
+        for &byte in bytes {
+            let (text, length) = texts[usize::from(byte)];
+            out[end..end + 4].copy_from_slice(&text);
+            end += length;
+        }
+        self.out.truncate(end - usize::from(!bytes.is_empty()));
+        self.put("]");
         Ok(())
     }
 

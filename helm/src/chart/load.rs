@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::BufRead;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::archive::{self, Allowance};
 use super::{Chart, ChartFile, HeadStart, LoadOptions, Lock, Metadata, Parser, Preparer, TemplateFile};
-use crate::render::is_partial;
 use crate::schema::Schema;
 use crate::{Error, Result, ValuesFile};
 
@@ -64,13 +63,7 @@ impl<'a> Loader<'a> {
                     }
                     others.extend((is_old_style && metadata.api_version == "v1").then(|| Arc::new(file)));
                 }
-                name if name.starts_with("templates/") => {
-                    // The others are checked when they are read, which every release does.
-                    if may_be_unused || metadata.is_library() && !is_partial(name) {
-                        file.check_size()?;
-                    }
-                    templates.push(TemplateFile::new(file));
-                }
+                name if name.starts_with("templates/") => templates.push(TemplateFile::new(file)),
                 name if name.starts_with("charts/") && !name.ends_with(".prov") => {
                     let within = &name["charts/".len()..];
                     let (entry, rest) = within.split_once('/').unwrap_or((within, ""));
@@ -84,11 +77,11 @@ impl<'a> Loader<'a> {
                 }
             }
         }
-        let head_start = if may_be_unused { HeadStart::Nothing } else { self.options.head_start };
-        if let (Some(schema), HeadStart::TemplatesAndSchemas) = (&schema, head_start) {
+        if let (Some(schema), HeadStart::TemplatesAndSchemas, false) = (&schema, self.options.head_start, may_be_unused)
+        {
             self.preparer.compile(schema);
         }
-        if head_start >= HeadStart::Templates {
+        if self.options.head_start >= HeadStart::Templates {
             self.preparer.parse(templates.iter(), false);
         }
         self.may_be_unused = may_be_unused;
@@ -117,6 +110,7 @@ impl<'a> Loader<'a> {
             files,
             crds,
             preparer,
+            sizes_checked: OnceLock::new(),
             known_documents: Arc::default(),
         })
     }

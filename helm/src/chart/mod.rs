@@ -12,7 +12,7 @@ mod templates;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use whelm_engine::{Context, Map};
 
@@ -78,6 +78,7 @@ pub struct Chart {
     /// In the order of the folder or the archive.
     pub(crate) crds: Vec<Arc<ChartFile>>,
     pub(crate) preparer: Arc<Preparer>,
+    sizes_checked: OnceLock<Result<()>>,
     pub(crate) known_documents: Arc<Known>,
 }
 
@@ -144,6 +145,16 @@ impl Chart {
     pub fn missing_dependencies(&self) -> Vec<String> {
         let declared = self.metadata.dependencies.iter().flatten().map(|dependency| &dependency.name);
         declared.filter(|name| !self.subcharts.iter().any(|chart| chart.metadata.name == **name)).cloned().collect()
+    }
+
+    /// Helm refuses an oversized template even in a disabled subchart. Call this once the others have been read,
+    /// since reading checks them at no cost.
+    pub(crate) fn check_template_sizes(&self) -> Result<()> {
+        let check = || {
+            self.templates.iter().try_for_each(|template| template.file.check_size())?;
+            self.subcharts.iter().try_for_each(Self::check_template_sizes)
+        };
+        self.sizes_checked.get_or_init(check).clone()
     }
 
     pub(crate) fn behaviours(&self) -> Behaviours {
