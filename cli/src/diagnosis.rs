@@ -20,11 +20,12 @@ impl fmt::Display for Diagnosis {
 
 /// The error, with a report to print beneath it.
 pub fn attach(error: Error, report: &Report, globals: &Globals) -> anyhow::Error {
+    let headline = report.headline.clone().unwrap_or_else(|| error.headline());
     let report = report.render(output::wants_colour(globals, &io::stderr()));
     if report.is_empty() {
         return error.into();
     }
-    let diagnosis = Diagnosis(format!("{}\n{report}", error.headline()));
+    let diagnosis = Diagnosis(format!("{headline}\n{report}"));
     anyhow::Error::new(error).context(diagnosis)
 }
 

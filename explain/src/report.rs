@@ -92,6 +92,8 @@ impl Excerpt {
 /// What there is to say about an error or a finding, beyond its first line.
 #[derive(Clone, Debug, Default)]
 pub struct Report {
+    /// What to print in place of the error's own first line, if that quotes what may be a secret.
+    pub headline: Option<String>,
     /// The place to look at first comes first.
     pub excerpts: Vec<Excerpt>,
     /// Facts, such as the chain of calls.

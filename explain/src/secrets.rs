@@ -169,6 +169,16 @@ pub(crate) fn masked(text: &[u8], range: Range<usize>, hidden: &[Range<usize>]) 
     shown + &text[at..range.end].to_str_lossy()
 }
 
+/// `message` without all that it quotes, if that shares a word with one of `secrets`.
+pub(crate) fn without_quoted<'s>(message: &str, secrets: impl IntoIterator<Item = &'s [u8]>) -> Option<String> {
+    fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+        text.split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+    }
+    let (plain, quoted) = message.split_at(message.find(['\'', '"', '`', '{'])?);
+    let quoted: foldhash::HashSet<_> = words(quoted.as_bytes()).collect();
+    secrets.into_iter().flat_map(words).any(|word| quoted.contains(word)).then(|| format!("{plain}{MASK}"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -80,3 +80,15 @@ b: {{ len (lookup "v1" "Secret" "" "").items }} {{ (lookup "v1" "Node" "" "n1").
     assert!(stdout.contains("a: dg== map[]\nb: 2 1000000\n"), "{stdout}{stderr}");
     assert!(folder.run("template c --lookup bad.yaml").2.contains("bad.yaml:2: an object needs"));
 }
+
+#[test]
+fn the_first_line_of_an_error_quotes_no_secret() {
+    for (template, value) in [
+        ("kind: Secret\nstringData:\n  a: {{ .Values.note }}", "note=*hunter2"),
+        ("a: {{ tpl .Values.password . }}", "password=a{{hunter2"),
+        ("a: {{ mustToDate `2006` .Values.token }}", "token=hunter2"),
+    ] {
+        let (code, _, stderr) = chart(template, &[]).run(&format!("template c --set-literal {value}"));
+        assert!(code == 1 && stderr.contains("c/templates/a.yaml:") && !stderr.contains("hunter2"), "{stderr}");
+    }
+}

@@ -69,7 +69,7 @@ impl Finding {
     /// The source lines and the help.
     pub fn report(&self) -> Report {
         let notes = self.flag.map(|flag| format!("set by {flag}")).into_iter().collect();
-        Report { excerpts: self.excerpts.clone(), notes, help: self.help.iter().cloned().collect() }
+        Report { headline: None, excerpts: self.excerpts.clone(), notes, help: self.help.iter().cloned().collect() }
     }
 }
 

@@ -6,7 +6,7 @@ use whelm_helm::{Error, RenderedFile};
 
 use super::call_notes;
 use super::repair::{self, Repair};
-use crate::{Excerpt, Report, Traced, lines};
+use crate::{Excerpt, Report, Traced, lines, secrets};
 
 const MOST_CONTEXT: usize = 8;
 
@@ -24,7 +24,9 @@ pub(super) fn report(traced: &Traced) -> Option<Report> {
     let first_shown = file.text[..offset].rfind_iter("\n").nth(context).unwrap_or(0);
     let hidden = traced.secrets_in(file, first_shown..offset);
     let rendered = Excerpt::new(&format!("{} (rendered)", file.name), &file.text, offset..offset + 1, &hidden, context);
+    let on_its_line = hidden.iter().filter(|part| lines::around(&file.text, offset).contains(&part.start));
     Some(Report {
+        headline: secrets::without_quoted(&invalid.to_string(), on_its_line.map(|part| &file.text[part.clone()])),
         excerpts: vec![traced.excerpt(&spot).labelled(label), rendered.labelled("the YAML stops making sense here")],
         notes: call_notes(&spot.callers, |frame| traced.frame_location(frame)),
         help: help.into_iter().collect(),

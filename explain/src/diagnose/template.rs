@@ -39,6 +39,16 @@ pub(super) fn report(error: &Error, resolved: Option<&Resolved>) -> Report {
     report
 }
 
+/// Whether the message can hold a part of a value, other than by the chart's own choice.
+pub(super) fn may_quote_values(error: &Error) -> bool {
+    let is_in_given_text = error.frames().first().is_some_and(|frame| *frame.source.name == *TPL_NAME);
+    match error.kind() {
+        ErrorKind::Raised(_) => false,
+        ErrorKind::Failed(_) => true,
+        _ => is_in_given_text,
+    }
+}
+
 fn value_holding(resolved: &Resolved, text: &[u8]) -> Option<String> {
     let entry = resolved.entries.iter().find(|entry| entry.value.as_str().is_some_and(|value| **value == *text))?;
     let set_by = resolved.settings.set_by(resolved.settings.get(entry.origin?)?);
