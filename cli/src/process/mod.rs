@@ -12,7 +12,7 @@ static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 pub fn prepare() {
     // By default, glibc gives each large buffer back to the kernel, and the next release faults it in again.
     #[cfg(target_env = "gnu")]
-    for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 8 << 20), (libc::M_TRIM_THRESHOLD, 16 << 20)] {
+    for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 32 << 20), (libc::M_TRIM_THRESHOLD, 64 << 20)] {
         // SAFETY: it takes only numbers, and no other thread is allocating.
         unsafe { libc::mallopt(setting, bytes) };
     }
