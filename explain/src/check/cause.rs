@@ -22,6 +22,21 @@ pub(super) struct Cause {
     pub help: Option<String>,
 }
 
+impl Cause {
+    fn unused(depth: usize) -> Self {
+        Self { rule: Rule::UnusedValue, depth, reason: "no template used it".into(), help: None }
+    }
+
+    /// The same cause for a key at least `depth` deep. A key above that is in use, and so not unknown.
+    pub fn no_higher_than(self, depth: usize) -> Self {
+        match self.rule {
+            _ if self.depth >= depth => self,
+            Rule::UnknownValue => Self::unused(depth),
+            _ => Self { depth, ..self },
+        }
+    }
+}
+
 pub(super) struct Causes<'t, 'c> {
     traced: &'t Traced<'c>,
     /// Every word of every template.
@@ -115,9 +130,7 @@ impl<'t, 'c> Causes<'t, 'c> {
             }
             _ => match self.neighbouring_switch(keys) {
                 Some(skip) => self.behind(skip, shown),
-                None => {
-                    Cause { rule: Rule::UnusedValue, depth: shown, reason: "no template used it".into(), help: None }
-                }
+                None => Cause::unused(shown),
             },
         }
     }

@@ -33,12 +33,15 @@ pub(super) fn find(traced: &Traced) -> Result<Vec<Finding>> {
     trial.confirm(&suspects);
 
     let (causes, mut reported) = (Causes::new(traced), HashSet::default());
+    let busy = maps_with_an_effect(resolved, &trial.confirmed);
     let mut findings = Vec::new();
     for suspect in trial.confirmed {
         if (1..=suspect.keys.len()).any(|depth| reported.contains(&suspect.keys[..depth])) {
             continue;
         }
-        let Cause { rule, depth, reason, help } = causes.of(&suspect.keys);
+        // A finding speaks for all beneath the key that it names.
+        let idle_from = 1 + (1..suspect.keys.len()).take_while(|&depth| busy.contains(&suspect.keys[..depth])).count();
+        let Cause { rule, depth, reason, help } = causes.of(&suspect.keys).no_higher_than(idle_from);
         reported.insert(&suspect.keys[..depth]);
         let settings = &resolved.settings;
         let root = settings.get(suspect.origin).map(|setting| settings.layer_of(setting).root);
@@ -50,6 +53,19 @@ pub(super) fn find(traced: &Traced) -> Result<Vec<Finding>> {
         }
     }
     Ok(findings)
+}
+
+/// The paths of the maps that hold a value of the user's other than these.
+fn maps_with_an_effect(resolved: &Resolved, idle: &[&Suspect]) -> HashSet<Vec<Str>> {
+    let (settings, idle) = (&resolved.settings, idle.iter().map(|suspect| suspect.origin).collect::<HashSet<_>>());
+    let is_busy =
+        |origin| !idle.contains(&origin) && settings.get(origin).is_some_and(|one| !settings.layer_of(one).is_default);
+    let mut maps = HashSet::default();
+    for entry in resolved.entries.iter().filter(|entry| entry.is_leaf && entry.origin.is_some_and(is_busy)) {
+        let mut keys: Vec<_> = resolved.path(entry).keys().cloned().collect();
+        while keys.pop().is_some() && maps.insert(keys.clone()) {}
+    }
+    maps
 }
 
 fn suspects(traced: &Traced) -> Vec<Suspect> {

@@ -72,3 +72,10 @@ fn changed_numbers_are_found() {
     assert_finds("replicas: 1000000", Rule::ChangedNumber, "as 1e+06");
     assert_eq!(findings("labels: {size: 1000000}"), []);
 }
+
+#[test]
+fn a_finding_names_no_map_that_is_partly_in_use() {
+    let template = ("templates/a.yaml", r#"a: {{ index .Values "extra" "pod" }}"#);
+    let found = Fixture::new(&[template], "extra: {pod: 1, job: {x: 2, z: 3}}", &[]).traced().check().unwrap();
+    assert_eq!(found.iter().map(|one| &one.path).collect::<Vec<_>>(), ["extra.job"]);
+}
