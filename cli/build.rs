@@ -11,6 +11,9 @@ use std::{env, fs, io};
 const STAND_INS: &[(&str, &[&str])] =
     &[("libgcc_s.so", &["libgcc_eh.a"]), ("libm.so", &["libm.a"]), ("libc.so", &["libc.a", "libgcc_eh.a", "libgcc.a"])];
 
+/// The functions of glibc that `src/process/static_glibc.rs` stands in for.
+const WRAPPED: &[&str] = &["_dl_get_origin", "getaddrinfo", "getpwuid_r"];
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=WHELM_LINK");
     println!("cargo::rustc-check-cfg=cfg(static_glibc)");
@@ -28,6 +31,7 @@ fn main() -> io::Result<()> {
     for flag in [&format!("-L{}", folder.display()), "-static", "-no-pie", &format!("-T{}", layout.display())] {
         println!("cargo::rustc-link-arg-bins={flag}");
     }
+    WRAPPED.iter().for_each(|name| println!("cargo::rustc-link-arg-bins=-Wl,--wrap={name}"));
     println!("cargo::rustc-cfg=static_glibc");
     Ok(())
 }

@@ -3,7 +3,7 @@
 
 mod allocator;
 #[cfg(all(static_glibc, not(test)))]
-mod entry;
+mod static_glibc;
 
 #[global_allocator]
 static ALLOCATOR: allocator::Allocator = allocator::Allocator;
@@ -15,17 +15,6 @@ pub fn prepare() {
     for (setting, bytes) in [(libc::M_MMAP_THRESHOLD, 32 << 20), (libc::M_TRIM_THRESHOLD, 64 << 20)] {
         // SAFETY: it takes only numbers, and no other thread is allocating.
         unsafe { libc::mallopt(setting, bytes) };
-    }
-
-    // A static glibc would load the system's name service modules, which belong to whichever glibc is installed now.
-    // This keeps it to its built-in sources, which are also those of Go's own resolver.
-    #[cfg(static_glibc)]
-    for (database, sources) in [(c"hosts", c"files dns"), (c"passwd", c"files")] {
-        unsafe extern "C" {
-            fn __nss_configure_lookup(database: *const libc::c_char, sources: *const libc::c_char) -> libc::c_int;
-        }
-        // SAFETY: the declaration is that of <nss.h>, both strings are static and end in NUL, and no lookup is running.
-        unsafe { __nss_configure_lookup(database.as_ptr(), sources.as_ptr()) };
     }
 }
 
