@@ -10,6 +10,7 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, Args, Command, FromArgMatches};
+use whelm_support::near::nearest_within;
 
 use crate::commands::{self, Entry};
 use crate::flags::{Globals, parse_switch, without_rare_flags};
@@ -107,10 +108,10 @@ fn overview(words: Vec<OsString>) -> Result<ExitCode> {
 fn unknown_command(word: &OsString) -> Result<ExitCode> {
     let word = word.to_string_lossy();
     real_helm::hand_over(&format!("the command {word:?}")).map_err(|error| {
-        let near = commands::ALL.iter().find(|entry| strsim::damerau_levenshtein(entry.name, &word) == 1);
-        let hint = near.map_or("Run 'whelm --help' for its own commands.".to_owned(), |entry| {
-            format!("Did you mean 'whelm {}'?", entry.name)
-        });
+        let hint = match nearest_within(1, &word, commands::ALL.iter().map(|entry| entry.name)) {
+            Some(meant) => format!("Did you mean 'whelm {meant}'?"),
+            None => "Run 'whelm --help' for its own commands.".into(),
+        };
         anyhow!("{error:#}\n{hint}")
     })
 }

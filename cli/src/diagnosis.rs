@@ -3,7 +3,7 @@
 use std::{fmt, io};
 
 use whelm_explain::Report;
-use whelm_helm::Error;
+use whelm_helm::{Chart, Error, Options, UserValues};
 
 use crate::flags::Globals;
 use crate::output;
@@ -16,6 +16,12 @@ impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0)
     }
+}
+
+/// An error of the release that these make up, with the source lines behind it.
+pub fn of(error: Error, chart: &Chart, values: &UserValues, options: &Options, globals: &Globals) -> anyhow::Error {
+    let report = whelm_explain::diagnose(chart, values, options, &error);
+    attach(error, &report, globals)
 }
 
 /// The error, with a report to print beneath it.

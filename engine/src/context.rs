@@ -4,8 +4,10 @@ use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
+use whelm_support::stack;
+
 use crate::value::heap;
-use crate::{ErrorKind, Result, stack};
+use crate::{ErrorKind, Result};
 
 /// What stops a runaway template. The defaults are far above what real charts need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -25,7 +25,6 @@ mod namespace;
 mod parse;
 mod source;
 pub mod spare_core;
-mod stack;
 pub mod strconv;
 mod template;
 pub mod trace;

@@ -3,15 +3,14 @@
 use std::io;
 use std::thread::{self, JoinHandle};
 
-/// What the main thread usually has, so that input which works there works here.
-const STACK_SIZE: usize = 8 << 20;
+use whelm_support::stack;
 
 /// Starts a thread on another core than the caller's.
 ///
 /// Linux often queues a new thread behind its parent and moves it only milliseconds later, when a render is over.
 /// Measured on two cores, a thread starts after 0.07 ms this way, and after 2 ms otherwise.
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<JoinHandle<T>> {
-    let handle = thread::Builder::new().stack_size(STACK_SIZE).spawn(work)?;
+    let handle = thread::Builder::new().stack_size(stack::SIZE).spawn(work)?;
     #[cfg(target_os = "linux")]
     keep_off_this_core(&handle);
     Ok(handle)

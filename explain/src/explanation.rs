@@ -7,13 +7,14 @@ use serde::Serialize;
 use whelm_engine::Value;
 use whelm_engine::trace::Segment;
 use whelm_helm::{Error, Manifest, Result, Selection};
+use whelm_support::lines;
+use whelm_support::near::nearest;
 use whelm_yaml::{Document, Kind, Node};
 
 use crate::leaves::json;
-use crate::near::nearest;
 use crate::path::{Path, Step};
 use crate::printed::{self, Printed};
-use crate::{Location, SetBy, Traced, lines, secrets};
+use crate::{Location, SetBy, Traced, secrets};
 
 /// The part of the output to explain.
 #[derive(Clone, Debug)]

@@ -27,8 +27,6 @@ mod diagnose;
 mod explanation;
 mod flow;
 mod leaves;
-mod lines;
-mod near;
 mod path;
 mod printed;
 mod report;

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::Serialize;
+use whelm_support::lines;
 
-use crate::{lines, secrets};
+use crate::secrets;
 
 /// The most bytes of a line that are shown before a mark, in it, and after it.
 const LONGEST_PART: usize = 120;

@@ -5,8 +5,7 @@
 use std::ops::Range;
 
 use bstr::ByteSlice;
-
-use crate::lines;
+use whelm_support::lines;
 
 /// What stands for a hidden value, whatever its length.
 pub(crate) const MASK: &str = "*****";

@@ -9,6 +9,7 @@ use serde::Serialize;
 use whelm_engine::trace::Trace;
 use whelm_engine::{Origin, Source, Str, Value};
 use whelm_helm::{Observer, ValuesFile};
+use whelm_support::lines;
 use whelm_yaml::{Lines, Node};
 
 use crate::flow::children;
@@ -148,7 +149,7 @@ impl Observer for Settings {
     fn decoded(&mut self, file: &ValuesFile, is_default: bool, start: usize, root: Node, values: &Value) {
         let source = file.source();
         let lines = Lines::of(root.source());
-        let lines_before = crate::lines::number(&source.text, start) - 1;
+        let lines_before = lines::number(&source.text, start) - 1;
         let in_file = |node: Node| start + node.span().start..start + node.span().end;
         let mut pending = vec![(self.add_layer(source, None, is_default, values), root, values.clone())];
         while let Some((parent, node, container)) = pending.pop() {

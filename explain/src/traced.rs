@@ -6,8 +6,9 @@ use foldhash::HashMap;
 use whelm_engine::trace::{Feed, Segment, Trace, segments_within};
 use whelm_engine::{Frame, Origin, Source};
 use whelm_helm::{Rendered, RenderedFile, Result, TracedFile};
+use whelm_support::lines;
 
-use crate::{Excerpt, Location, Resolved, flow, lines, secrets};
+use crate::{Excerpt, Location, Resolved, flow, secrets};
 
 /// A release that was rendered with the tracer on.
 pub struct Traced<'c> {

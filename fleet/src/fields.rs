@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use whelm_helm::record::{self, Entry, Fault, Result, is_null, mismatch};
+use whelm_support::near::nearest_within;
 use whelm_yaml::{Document, Kind, Lines, Node, Scalar};
 
 use crate::Error;
@@ -167,11 +168,8 @@ impl<'a> Notes<'a> {
 
     /// Fleet passes over keys that it does not know, so mention one that is nearly among the `known`.
     pub(crate) fn unread_key(&mut self, (key, value): &Entry, known: &[&str]) {
-        let is_near = |known: &&&str| {
-            let distance = strsim::damerau_levenshtein(&known.to_lowercase(), &key.to_lowercase());
-            (1..=known.len().div_ceil(8)).contains(&distance)
-        };
-        if let Some(meant) = known.iter().find(is_near) {
+        let is_known = known.iter().any(|one| one.eq_ignore_ascii_case(key));
+        if let Some(meant) = nearest_within(key.len().div_ceil(8), key, known).filter(|_| !is_known) {
             self.warn(*value, format_args!("Fleet ignores the unknown key {key}; did you mean {meant}?"));
         }
     }

@@ -24,12 +24,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 
 use foldhash::HashMap;
+use whelm_support::stack;
 
 /// How many results each thread may be ahead of the one that is due. This bounds the memory.
 const LOOK_AHEAD: usize = 8;
-
-/// What the main thread usually has, so that input which works alone works in a batch.
-const STACK_SIZE: usize = 8 << 20;
 
 /// Calls `work` for each job on `threads` threads, by default one for each core, and hands the results to `emit`
 /// on this thread, in the order of the jobs. An error from `emit` stops the rest.
@@ -51,7 +49,7 @@ pub fn in_order<'j, J: Sync, R: Send, E>(
         }
     };
     thread::scope(|scope| {
-        let start = |_: &usize| thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, serve).is_ok();
+        let start = |_: &usize| thread::Builder::new().stack_size(stack::SIZE).spawn_scoped(scope, serve).is_ok();
         let started = if threads > 1 { (0..threads).take_while(start).count() } else { 0 };
         if started == 0 {
             return jobs.iter().try_for_each(|job| emit(job, work(job)));

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use whelm_engine::{Activity, ErrorKind};
+use whelm_support::lines;
 
 /// The result of any stage.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -81,7 +82,7 @@ impl Error {
 
     /// A fault at a byte of the file's `text`.
     pub(crate) fn file_at(path: impl fmt::Display, text: &[u8], offset: usize, cause: impl fmt::Display) -> Self {
-        Self::File { path: path.to_string(), line: Some(line_of(text, offset)), cause: cause.to_string() }
+        Self::File { path: path.to_string(), line: Some(lines::number(text, offset)), cause: cause.to_string() }
     }
 }
 
@@ -89,10 +90,6 @@ impl From<whelm_engine::Error> for Error {
     fn from(error: whelm_engine::Error) -> Self {
         Self::Template(error)
     }
-}
-
-fn line_of(text: &[u8], offset: usize) -> usize {
-    1 + memchr::memchr_iter(b'\n', text.get(..offset).unwrap_or(text)).count()
 }
 
 /// One value that breaks a schema.
@@ -127,7 +124,7 @@ impl fmt::Display for Listed<'_> {
 
 /// Output that is not YAML, or not a Kubernetes object.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("YAML parse error on {template}: line {} of its output: {cause}", line_of(output, *offset))]
+#[error("YAML parse error on {template}: line {} of its output: {cause}", lines::number(output, *offset))]
 pub struct InvalidOutput {
     /// The template's name.
     pub template: String,

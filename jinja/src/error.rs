@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use whelm_support::lines;
+use whelm_support::near::nearest;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -117,18 +119,8 @@ impl Error {
 
     /// Suggests the candidate that `name` is most likely a misspelling of.
     pub(crate) fn suggest<S: AsRef<str>>(self, name: &str, candidates: impl IntoIterator<Item = S>) -> Self {
-        let tolerance = name.len().div_ceil(3).min(name.len().saturating_sub(1));
-        let folded = name.to_lowercase();
-        let nearest = candidates
-            .into_iter()
-            .filter(|candidate| {
-                candidate.as_ref() != name && candidate.as_ref().len().abs_diff(name.len()) <= tolerance
-            })
-            .map(|candidate| (strsim::osa_distance(&folded, &candidate.as_ref().to_lowercase()), candidate))
-            .filter(|(distance, _)| *distance <= tolerance)
-            .min_by_key(|(distance, _)| *distance);
-        match nearest {
-            Some((_, candidate)) => self.with_help(format!("did you mean `{}`?", candidate.as_ref())),
+        match nearest(name, candidates) {
+            Some(candidate) => self.with_help(format!("did you mean `{}`?", candidate.as_ref())),
             None => self,
         }
     }
@@ -162,8 +154,7 @@ impl Error {
         if !self.0.frames.is_empty() {
             return self;
         }
-        let breaks = source.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        self.at(source, breaks + 1)
+        self.at(source, lines::number(source.text.as_bytes(), offset))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use whelm_support::stack;
+
 use crate::error::{Error, Result};
 
 /// The longest string, and the longest output.
@@ -58,13 +60,12 @@ pub fn nested<T>(step: impl FnOnce() -> Result<T>) -> Result<T> {
 pub fn descend<T>(step: impl FnOnce() -> T) -> T {
     let depth = DEPTH.get();
     DEPTH.set(depth + 1);
-    // Finding the stack's limit is slow the first time, so ordinary input never asks.
-    let result = if depth < 32 { step() } else { stacker::maybe_grow(1 << 20, 8 << 20, step) };
+    let result = stack::grow(depth, step);
     DEPTH.set(depth);
     result
 }
 
 /// Runs `work` with enough stack left for minijinja's own recursion.
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(16 << 20, 32 << 20, work)
+    stack::with_room(16 << 20, work)
 }

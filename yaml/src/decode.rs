@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 
 use foldhash::HashSet;
+use whelm_support::stack;
 
 use crate::emit::yaml_spelling;
 use crate::go_value::GoValues;
-use crate::{Error, ErrorKind, Kind, MAX_DEPTH, Node, Scalar, Style, descend};
+use crate::{Error, ErrorKind, Kind, MAX_DEPTH, Node, Scalar, Style};
 
 /// go-yaml counts only nodes, so a few aliases of aliases of a long text would exhaust memory.
 const MAX_ALIASED_BYTES: usize = 256 << 20;
@@ -201,7 +202,7 @@ impl<'a, 'b, B: Builder<'a>> Decoder<'b, B> {
     #[inline(always)]
     fn recurse<T>(&mut self, level: impl FnOnce(&mut Self) -> T) -> T {
         self.recursion += 1;
-        let result = descend(self.recursion, || level(self));
+        let result = stack::grow(self.recursion, || level(self));
         self.recursion -= 1;
         result
     }

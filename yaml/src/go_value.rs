@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::{Builder, Error, ErrorKind, Node, Scalar, descend, format_float};
+use whelm_support::stack;
+
+use crate::{Builder, Error, ErrorKind, Node, Scalar, format_float};
 
 pub enum GoValue<'a> {
     Scalar(Scalar<'a>, Node<'a>),
@@ -104,7 +106,7 @@ impl GoValue<'_> {
         let mut separator = "";
         let mut child = |f: &mut fmt::Formatter<'_>, value: &Self, then: &'static str| {
             f.write_str(std::mem::replace(&mut separator, then))?;
-            descend(depth, || value.write(f, depth + 1))
+            stack::grow(depth, || value.write(f, depth + 1))
         };
         match self {
             Self::Scalar(Scalar::Null, _) => f.write_str(if depth == 0 { "<nil>" } else { "interface {}(nil)" }),

@@ -42,10 +42,3 @@ pub use resolve::{Scalar, format_float, resolve_plain};
 
 /// How deep collections may nest, in go-yaml and in Go's `encoding/json` alike.
 pub const MAX_DEPTH: usize = 10_000;
-
-/// Runs one level of a recursion, on a new stack segment if the current one is nearly used up.
-#[inline]
-fn descend<T>(depth: usize, level: impl FnOnce() -> T) -> T {
-    // Finding the stack's limit is slow the first time, so ordinary documents never ask.
-    if depth < 48 { level() } else { stacker::maybe_grow(128 << 10, 2 << 20, level) }
-}

@@ -1,11 +1,12 @@
 //! Turns tokens into the entries of a document.
 
 use foldhash::HashMap;
+use whelm_support::stack;
 
 use crate::document::{Entry, Properties};
 use crate::scan::TokenKind::*;
 use crate::scan::{Scanner, Token, TokenKind, split_tag, unescape_uri};
-use crate::{Error, ErrorKind, Kind, Style, descend};
+use crate::{Error, ErrorKind, Kind, Style};
 
 type Parsed<T = ()> = Result<T, Error>;
 
@@ -217,7 +218,7 @@ impl<'a> Parser<'a> {
             if matches!(first.kind, FlowMappingStart | FlowSequenceStart | Key) { Style::Flow } else { Style::Block };
         self.entries.push(Entry { style, ..Entry::new(kind, first.start, first.end) });
         self.depth += 1;
-        let bracket = descend(self.depth, || children(self))?;
+        let bracket = stack::grow(self.depth, || children(self))?;
         self.depth -= 1;
         self.collection_end = bracket.unwrap_or(self.last_node_end());
         self.entries[index].end = self.collection_end;

@@ -73,8 +73,7 @@ impl ChartArgs {
 impl ChartSettings {
     /// An error of this release, with the source lines behind it.
     pub fn diagnosed(&self, error: Error, globals: &Globals) -> anyhow::Error {
-        let report = whelm_explain::diagnose(&self.chart, &self.values, &self.options, &error);
-        diagnosis::attach(error, &report, globals)
+        diagnosis::of(error, &self.chart, &self.values, &self.options, globals)
     }
 
     /// Renders with the tracer on, and asks a question of the result.

@@ -1,32 +1,23 @@
 //! `whelm batch`
 
 use std::fs;
-use std::path::Path;
-use std::process::Command;
 
 use serde_json::{Value, json};
 use whelm_conformance::{Case, Program, replay};
 
-/// Runs whelm in `folder`, and gives its exit status, standard output and standard error.
-pub fn whelm(folder: &impl AsRef<Path>, line: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_whelm"));
-    let output = command.args(line.split(' ')).current_dir(folder).env_clear().output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
-}
+use crate::folder::{Folder, finish, whelm};
 
 /// A folder whose `site/list.yaml` is `list`, beside a chart that prints its name, namespace and values.
-fn site(list: &str) -> tempfile::TempDir {
+fn site(list: &str) -> Folder {
     let template = "kind: {{ .Release.Name }}.{{ .Release.Namespace }}\nvalues: {{ toJson .Values }}\n\
                     {{- if .Values.broken }}{{ fail \"broken\" }}{{ end }}{{ $_ := set .Values.seen .Release.Name 1 }}";
-    let (folder, mut case) = (tempfile::tempdir().unwrap(), Case::default());
-    case.add_file("site/list.yaml", list);
-    case.add_file("site/app/Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0\n");
-    case.add_file("site/app/values.yaml", "seen: {}\n");
-    case.add_file("site/app/templates/all.yaml", template);
-    case.add_file("site/common.yaml", "seen: {common: 1}\n");
-    case.lay_out(folder.path()).unwrap();
-    folder
+    Folder::with(&[
+        ("site/list.yaml", list),
+        ("site/app/Chart.yaml", "apiVersion: v2\nname: app\nversion: 1.0.0\n"),
+        ("site/app/values.yaml", "seen: {}\n"),
+        ("site/app/templates/all.yaml", template),
+        ("site/common.yaml", "seen: {common: 1}\n"),
+    ])
 }
 
 /// The recorded `template` command lines that a release can express, each as a list of that one release.
@@ -71,13 +62,13 @@ fn as_release(case: &Case) -> Option<Value> {
 fn releases_print_in_order_as_template_does_and_share_nothing() {
     let entry = |n| format!("- {{name: r{n}, chart: app, namespace: n{}, values: common.yaml, set: [n={n}]}}\n", n % 3);
     let folder = site(&format!("releases:\n{}", String::from_iter((0..40).map(entry))));
-    let alone = |n| whelm(&folder, &format!("template r{n} site/app -n n{} -f site/common.yaml --set n={n}", n % 3)).1;
+    let alone = |n| folder.run(&format!("template r{n} site/app -n n{} -f site/common.yaml --set n={n}", n % 3)).1;
     let want = String::from_iter((0..40).map(alone));
     assert!(want.contains("kind: r39.n0"));
     for jobs in [1, 3] {
-        assert_eq!(whelm(&folder, &format!("batch site/list.yaml --jobs {jobs}")), (0, want.clone(), String::new()));
+        assert_eq!(folder.run(&format!("batch site/list.yaml --jobs {jobs}")), (0, want.clone(), String::new()));
     }
-    let shard = |index| whelm(&folder, &format!("batch site/list.yaml --shard {index}/3")).1;
+    let shard = |index| folder.run(&format!("batch site/list.yaml --shard {index}/3")).1;
     assert_eq!(String::from_iter((1..=3).map(shard)), want);
 }
 
@@ -88,7 +79,7 @@ fn values_can_be_maps_and_flags_are_defaults() {
          set: {count: 3, tag: 1.10, quoted: '4', list: '{a,b}', path: 'c:\\d'}\n  setJson: {j: [1]}\n  \
          set-file: f=common.yaml\n- {<<: *app, name: b, namespace: own}\n",
     );
-    let (status, printed, _) = whelm(&folder, "batch site/list.yaml -n given");
+    let (status, printed, _) = folder.run("batch site/list.yaml -n given");
     let values = r#"{"count":3,"f":"seen: {common: 1}\n","inline":1,"j":[1],"list":"{a,b}","path":"c:\\d","quoted":"4","seen":{},"tag":"1.10"}"#;
     assert!(status == 0 && printed.contains(&format!("kind: a.given\nvalues: {values}\n")), "{printed}");
     assert!(printed.contains("kind: b.own"));
@@ -98,8 +89,8 @@ fn values_can_be_maps_and_flags_are_defaults() {
 fn a_failure_is_named_and_stops_nothing() {
     let folder =
         site("releases:\n- {name: a, chart: app, set: broken=1}\n- {name: b, chart: gone}\n- {name: c, chart: app}\n");
-    let (status, printed, errors) = whelm(&folder, "batch site/list.yaml");
-    assert_eq!((status, printed), (1, whelm(&folder, "template c site/app").1));
+    let (status, printed, errors) = folder.run("batch site/list.yaml");
+    assert_eq!((status, printed), (1, folder.run("template c site/app").1));
     for part in
         ["release a (site/list.yaml:2): execution error", "release b (site/list.yaml:3): ", "2 of 3 releases failed"]
     {
@@ -111,10 +102,10 @@ fn a_failure_is_named_and_stops_nothing() {
 fn releases_never_write_into_one_folder() {
     let list = "releases:\n- {name: a, chart: app, namespace: x}\n- {name: a, chart: app}\n- {name: b, chart: app}\n";
     let folder = site(list);
-    assert_eq!(whelm(&folder, "batch site/list.yaml --output-dir out").0, 0);
+    assert_eq!(folder.run("batch site/list.yaml --output-dir out").0, 0);
     for (below, kind) in [("a_x", "a.x"), ("a_default", "a.default"), ("b", "b.default")] {
         assert!(
-            fs::read_to_string(folder.path().join(format!("out/{below}/app/templates/all.yaml")))
+            fs::read_to_string(folder.0.path().join(format!("out/{below}/app/templates/all.yaml")))
                 .unwrap()
                 .contains(kind)
         );
@@ -123,9 +114,9 @@ fn releases_never_write_into_one_folder() {
         [("name: a", "would both write"), ("outputDir: b/app", "would both write"), ("name: ../up", "leads out")]
     {
         let folder = site(&format!("{list}- {{chart: app, {more}}}\n"));
-        let (status, _, errors) = whelm(&folder, "batch site/list.yaml --output-dir out");
+        let (status, _, errors) = folder.run("batch site/list.yaml --output-dir out");
         assert!(status == 1 && errors.contains("list.yaml:5: ") && errors.contains(cause), "{errors}");
-        assert!(!folder.path().join("out").exists());
+        assert!(!folder.0.path().join("out").exists());
     }
 }
 
@@ -140,19 +131,20 @@ fn a_bad_list_is_refused_with_its_line() {
         ("releases:\n- {chart: app, maxSteps: many}\n", "list.yaml:2: invalid value 'many'"),
         ("", "list.yaml: expected a list"),
     ] {
-        let (status, printed, errors) = whelm(&site(list), "batch site/list.yaml");
+        let (status, printed, errors) = site(list).run("batch site/list.yaml");
         assert!(status == 1 && printed.is_empty() && errors.contains(message), "{errors}");
     }
 }
 
 #[test]
 fn one_password_is_not_sent_everywhere() {
-    let (status, _, errors) = whelm(&site("releases: []"), "batch site/list.yaml --password secret");
+    let (status, _, errors) = site("releases: []").run("batch site/list.yaml --password secret");
     assert!(status == 1 && errors.contains("every repository"), "{errors}");
 }
 
 #[test]
 fn the_example_renders() {
-    let (status, printed, _) = whelm(&concat!(env!("CARGO_MANIFEST_DIR"), "/.."), "batch charts/releases.yaml");
+    let (status, printed, _) =
+        finish(&mut whelm(concat!(env!("CARGO_MANIFEST_DIR"), "/.."), "batch charts/releases.yaml"));
     assert!(status == 0 && printed.contains("replicas: 3"));
 }

@@ -2,13 +2,14 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
 
 use serde_json::Value;
 use tempfile::TempDir;
 use whelm_conformance::Case;
+
+use crate::folder::input;
 
 const WHELM: &str = env!("CARGO_BIN_EXE_whelm");
 const TEMPLATE: &str = "name: {{ required \"name it\" .Values.name }}\nhelm: {{ .Capabilities.HelmVersion.Version }}\n";
@@ -35,11 +36,9 @@ fn workplace(template: &str, filter: &str) -> TempDir {
 }
 
 fn conform(folder: &TempDir, args: &str, stdin: &str) -> Output {
-    let mut input = tempfile::NamedTempFile::new().unwrap();
-    input.write_all(stdin.as_bytes()).unwrap();
     let mut command = Command::new(WHELM);
     command.args(["conform", "--helm", "./helm"]).args(args.split(' ')).current_dir(folder);
-    command.stdin(Stdio::from(input.reopen().unwrap())).output().unwrap()
+    command.stdin(input(stdin)).output().unwrap()
 }
 
 fn text(bytes: &[u8]) -> &str {

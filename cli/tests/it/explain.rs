@@ -1,16 +1,12 @@
 //! `explain`, `values`, `check` and repeatable renders. Their rules are tested in the `explain` crate.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::folder::Folder;
+use crate::folder::{Folder, parsed};
 
 fn chart(template: &str, others: &[(&str, &str)]) -> Folder {
     let metadata = ("c/Chart.yaml", "apiVersion: v2\nname: c\nversion: 1.0.0\n");
     Folder::with(&[&[metadata, ("c/values.yaml", "size: 1\n"), ("c/templates/a.yaml", template)], others].concat())
-}
-
-fn parsed(text: &str) -> Value {
-    serde_json::from_str(text).unwrap()
 }
 
 #[test]

@@ -2,20 +2,17 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::batch::whelm;
+use crate::folder::{Folder, finish, parsed, whelm};
 
 const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../charts/fleet-shop");
 
 fn example(line: &str) -> String {
-    let (status, printed, errors) = whelm(&EXAMPLE, &format!("fleet {line} bundle --clusters clusters.yaml"));
+    let (status, printed, errors) =
+        finish(&mut whelm(EXAMPLE, &format!("fleet {line} bundle --clusters clusters.yaml")));
     assert_eq!((status, &*errors), (0, ""));
     printed
-}
-
-fn parsed(json: &str) -> Value {
-    serde_json::from_str(json).unwrap()
 }
 
 #[test]
@@ -35,16 +32,16 @@ fn answers_are_keyed_by_cluster() {
 
 #[test]
 fn a_failing_cluster_is_named_and_the_others_are_shown() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("fleet.yaml"), "helm:\n  values:\n    a: ${ .ClusterAnnotations.owner }\n").unwrap();
-    fs::copy(format!("{EXAMPLE}/clusters.yaml"), folder.path().join("clusters.yaml")).unwrap();
+    let folder = Folder::with(&[
+        ("fleet.yaml", "helm:\n  values:\n    a: ${ .ClusterAnnotations.owner }\n"),
+        ("clusters.yaml", &fs::read_to_string(format!("{EXAMPLE}/clusters.yaml")).unwrap()),
+    ]);
 
-    let (status, printed, errors) = whelm(&folder, "fleet values . --clusters clusters.yaml -o json");
+    let (status, printed, errors) = folder.run("fleet values . --clusters clusters.yaml -o json");
     assert_eq!((status, parsed(&printed)), (1, json!({ "oslo": { "a": "Team Blue" } })));
     assert!(errors.contains("cluster lima: ./fleet.yaml:3: a: map has no entry for key \"owner\""), "{errors}");
 
-    let (status, printed, _) =
-        whelm(&folder, "fleet values . --clusters clusters.yaml --cluster oslo --output-dir out");
+    let (status, printed, _) = folder.run("fleet values . --clusters clusters.yaml --cluster oslo --output-dir out");
     assert_eq!((status, &*printed), (0, "wrote out/oslo.yaml\n"));
-    assert_eq!(fs::read_to_string(folder.path().join("out/oslo.yaml")).unwrap(), "a: Team Blue\n");
+    assert_eq!(folder.read("out/oslo.yaml"), "a: Team Blue\n");
 }

@@ -1,9 +1,38 @@
 //! A scratch folder to run the program in.
 
 use std::fs;
+use std::io::{Seek, Write};
+use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
+
+/// The exit code, standard output and standard error.
+pub type Outcome = (i32, String, String);
+
+/// The program in `folder`, away from any configuration. No argument in `line` may have a space in it.
+pub fn whelm(folder: impl AsRef<Path>, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_whelm"));
+    command.args(line.split(' ')).current_dir(&folder).env_clear().env("HOME", folder.as_ref());
+    command
+}
+
+pub fn finish(command: &mut Command) -> Outcome {
+    let output = command.output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code().unwrap(), stdout, stderr)
+}
+
+/// Standard input that holds `text`.
+pub fn input(text: &str) -> fs::File {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(text.as_bytes()).and_then(|()| file.rewind()).unwrap();
+    file
+}
+
+pub fn parsed(json: &str) -> serde_json::Value {
+    serde_json::from_str(json).unwrap()
+}
 
 pub struct Folder(pub TempDir);
 
@@ -17,12 +46,8 @@ impl Folder {
         Self(folder)
     }
 
-    /// Takes arguments without spaces in them. Gives the exit code, standard output and standard error.
-    pub fn run(&self, arguments: &str) -> (i32, String, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_whelm"));
-        let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        (output.status.code().unwrap(), stdout, stderr)
+    pub fn run(&self, line: &str) -> Outcome {
+        finish(&mut whelm(&self.0, line))
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -1,27 +1,20 @@
 //! What `template` and `gotmpl` do that no recording from Helm can show.
 
-use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-/// The program in a scratch folder that holds the chart `app` with one template, away from any configuration.
-fn whelm(template: &str, args: &str) -> (Command, tempfile::TempDir) {
-    let folder = tempfile::tempdir().unwrap();
-    fs::create_dir_all(folder.path().join("app/templates")).unwrap();
-    fs::write(folder.path().join("app/Chart.yaml"), "name: app\nversion: 1.0.0\n").unwrap();
-    fs::write(folder.path().join("app/templates/t.yaml"), template).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_whelm"));
-    command.args(args.split(' ')).current_dir(&folder).env_clear().env("HOME", folder.path());
-    (command, folder)
+use crate::folder::{Folder, finish, whelm};
+
+/// A folder that holds the chart `app`.
+fn chart(template: &str) -> Folder {
+    Folder::with(&[("app/Chart.yaml", "name: app\nversion: 1.0.0\n"), ("app/templates/t.yaml", template)])
 }
 
 /// Standard output, or standard error after exit 1.
 fn run(template: &str, args: &str, environment: &[(&str, &str)]) -> Result<String, String> {
-    let (mut command, _folder) = whelm(template, args);
-    let output = command.envs(environment.iter().copied()).output().unwrap();
-    match output.status.code() {
-        Some(0) => Ok(String::from_utf8(output.stdout).unwrap()),
-        Some(1) => Err(String::from_utf8(output.stderr).unwrap()),
-        _ => panic!("{output:?}"),
+    match finish(whelm(&chart(template).0, args).envs(environment.iter().copied())) {
+        (0, printed, _) => Ok(printed),
+        (1, _, errors) => Err(errors),
+        outcome => panic!("{outcome:?}"),
     }
 }
 
@@ -68,8 +61,8 @@ fn no_template_reads_the_environment() {
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    let (mut command, _folder) = whelm("a: {{ repeat 1000000 \"x\" }}", "template app");
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let folder = chart("a: {{ repeat 1000000 \"x\" }}");
+    let mut child = whelm(&folder.0, "template app").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");

@@ -9,15 +9,14 @@ mod tracer;
 use std::borrow::Cow;
 
 use foldhash::HashMap;
+use whelm_support::stack;
 
 use self::loops::Loop;
 use self::tracer::Tracer;
 use crate::namespace::File;
 use crate::template::Routine;
 use crate::trace::{Flow, Segment, Trace};
-use crate::{
-    Context, Error, ErrorKind, Library, Limit, Namespace, Result, Source, Str, Syntax, Template, Value, stack,
-};
+use crate::{Context, Error, ErrorKind, Library, Limit, Namespace, Result, Source, Str, Syntax, Template, Value};
 
 /// Go's limit on nested `template` actions.
 const MOST_INVOCATIONS: usize = 100_000;
@@ -87,11 +86,6 @@ impl<'a> Executor<'a> {
     /// The segments of what a traced executor rendered since the last call, by their offsets in the buffer.
     pub fn take_segments(&mut self) -> Vec<Segment> {
         self.tracer.as_mut().map(|tracer| std::mem::take(&mut tracer.trace.output)).unwrap_or_default()
-    }
-
-    /// The render's context.
-    pub fn context(&self) -> &'a Context {
-        self.cx
     }
 
     /// Runs the file or definition `name` on `dot`, and appends its text to `out`, even if it then fails.

@@ -8,7 +8,7 @@ use super::Executor;
 use super::fields::names;
 use super::machine::{Running, frame};
 use crate::template::{Address, NO_SLOT, Op};
-use crate::trace::{Call, Feed, Flow, Place, PlaceId, Segment, Skip, Trace, segments_within};
+use crate::trace::{Call, Feed, Flow, Place, PlaceId, Segment, Skip, Trace, entry_feed, segments_within};
 use crate::{Result, Span, Str, Value};
 
 /// An op, by the addresses of its file's name and text. The trace keeps both alive, so neither is reused.
@@ -199,13 +199,6 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// The origin of the last entry on the way that has one. What lies within it is fed by it.
-fn followed(start: &Value, mut feed: Feed, fields: &[u8]) -> Feed {
-    let mut value = start.clone();
-    for name in names(fields) {
-        let Value::Map(map) = value else { break };
-        let (key, inner) = map.entries().pair(name).cloned()?;
-        (value, feed) = (inner, key.origin().or(feed));
-    }
-    feed
+fn followed(start: &Value, feed: Feed, fields: &[u8]) -> Feed {
+    entry_feed(start, feed, names(fields).map(Value::from))
 }

@@ -9,13 +9,12 @@ mod pipeline;
 mod scope;
 
 use bstr::BStr;
+use whelm_support::stack;
 
 use self::lexer::{Lexer, Token};
 use self::scope::Scope;
 use crate::template::{Address, Definition, Literal, Op};
-use crate::{
-    Activity, Block, Error, ErrorKind, Frame, Library, Result, Source, Span, Syntax, Template, stack, strconv,
-};
+use crate::{Activity, Block, Error, ErrorKind, Frame, Library, Result, Source, Span, Syntax, Template, strconv};
 
 /// Go's limit. It has none for blocks, which get ten times as much.
 const MOST_PARENTHESES: usize = 10_000;

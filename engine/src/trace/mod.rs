@@ -189,3 +189,20 @@ impl Trace {
         ids.map(|caller| &self.place(caller).frame)
     }
 }
+
+/// The origin of the last entry that has one, on a path of keys and indices. What lies within it is fed by it.
+pub fn entry_feed(start: &Value, mut feed: Feed, keys: impl IntoIterator<Item = impl Into<Value>>) -> Feed {
+    let mut value = start.clone();
+    for key in keys {
+        value = match (&value, key.into()) {
+            (Value::Map(map), Value::Str(key)) => {
+                let (key, inner) = map.entries().pair(key).cloned()?;
+                feed = key.origin().or(feed);
+                inner
+            }
+            (Value::List(list), key) => list.get(key.as_integer()?.try_into().ok()?)?,
+            _ => break,
+        };
+    }
+    feed
+}

@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 
-use crate::stack;
+use whelm_support::stack;
 
 thread_local! {
     static LIVE_BYTES: Cell<usize> = const { Cell::new(0) };

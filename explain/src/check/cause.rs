@@ -4,10 +4,10 @@ use bstr::ByteSlice;
 use foldhash::{HashMap, HashSet};
 use whelm_engine::trace::Skip;
 use whelm_engine::{Origin, Str};
+use whelm_support::near::nearest;
 
 use super::Rule;
 use crate::leaves::json;
-use crate::near::nearest;
 use crate::path::{Path, Step};
 use crate::{Traced, secrets};
 

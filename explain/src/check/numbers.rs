@@ -5,11 +5,12 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use foldhash::HashMap;
 use whelm_engine::{Context, Origin, Value, fmt};
+use whelm_support::lines;
 
 use super::{Finding, Rule};
 use crate::leaves::json;
 use crate::path::Path;
-use crate::{Traced, lines, secrets};
+use crate::{Traced, secrets};
 
 /// A number that some way of printing would change.
 struct Number {

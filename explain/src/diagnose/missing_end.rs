@@ -8,8 +8,7 @@
 
 use bstr::ByteSlice;
 use whelm_engine::{Block, Span};
-
-use crate::lines;
+use whelm_support::lines;
 
 /// How much of a block is looked at, which keeps the time linear.
 const LONGEST_BODY: usize = 16 << 10;

@@ -3,10 +3,11 @@
 use bstr::ByteSlice;
 use whelm_engine::trace::Segment;
 use whelm_helm::{Error, RenderedFile};
+use whelm_support::lines;
 
 use super::call_notes;
 use super::repair::{self, Repair};
-use crate::{Excerpt, Report, Traced, lines, secrets};
+use crate::{Excerpt, Report, Traced, secrets};
 
 const MOST_CONTEXT: usize = 8;
 

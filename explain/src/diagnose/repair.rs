@@ -10,8 +10,9 @@ use foldhash::HashSet;
 use whelm_engine::Activity;
 use whelm_engine::trace::Segment;
 use whelm_helm::RenderedFile;
+use whelm_support::lines;
 
-use crate::{Traced, lines};
+use crate::Traced;
 
 /// How many lines before the fault are suspects.
 const MOST_LINES: usize = 300;

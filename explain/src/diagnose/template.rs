@@ -5,9 +5,9 @@ use std::ops::Range;
 use bstr::{BString, ByteSlice};
 use whelm_engine::{Activity, DeadEnd, Error, ErrorKind, Frame};
 use whelm_funcs::TPL_NAME;
+use whelm_support::near::nearest;
 
 use super::{call_notes, missing_end};
-use crate::near::nearest;
 use crate::{Excerpt, Location, Report, Resolved, secrets};
 
 const KEYS_SHOWN: usize = 8;

@@ -7,32 +7,22 @@ mod text;
 mod yaml;
 
 pub(crate) use text::realigned;
-use whelm_engine::trace::{Call, Feed, Trace};
+use whelm_engine::trace::{Call, Feed, Trace, entry_feed};
 use whelm_engine::{Map, Str, Value};
 pub(crate) use yaml::{children, key_text};
 
 /// These look at their arguments, or pick one, without reading what is inside maps and lists.
+#[rustfmt::skip]
 const SHALLOW: &[&str] = &[
-    "all",
-    "any",
-    "coalesce",
-    "default",
-    "empty",
-    "eq",
-    "first",
-    "kindIs",
-    "kindOf",
-    "last",
-    "len",
-    "mustFirst",
-    "mustLast",
-    "ne",
-    "not",
-    "required",
-    "ternary",
-    "typeIs",
-    "typeIsLike",
-    "typeOf",
+    "all", "any", "coalesce", "default", "empty", "eq", "first", "kindIs", "kindOf", "last", "len", "mustFirst",
+    "mustLast", "ne", "not", "required", "ternary", "typeIs", "typeIsLike", "typeOf",
+];
+
+/// These make maps and lists out of text, so the entries have no origins of their own.
+#[rustfmt::skip]
+const TAKING_APART: &[&str] = &[
+    "fromJson", "fromJsonArray", "fromToml", "fromYaml", "fromYamlArray", "mustFromJson", "mustRegexFindAll",
+    "mustRegexSplit", "regexFindAll", "regexSplit", "sortAlpha", "split", "splitList", "splitn", "toStrings", "urlParse",
 ];
 
 /// The rules, as a [`whelm_engine::trace::Flow`].
@@ -82,11 +72,7 @@ pub(crate) fn through(trace: &mut Trace, call: &Call, result: &mut Value) -> Fee
         {
             call.feeds[0]
         }
-        // Split or parsed text has no entries with origins of their own.
-        (_, _, Value::Map(_) | Value::List(_)) if call.name.starts_with("from") || call.name.contains("plit") => {
-            everything(trace, call)
-        }
-        ("toStrings" | "sortAlpha" | "regexFindAll" | "mustRegexFindAll" | "urlParse", ..) => everything(trace, call),
+        (name, ..) if TAKING_APART.contains(&name) => everything(trace, call),
         (_, _, Value::Map(_) | Value::List(_)) => trace.join(arguments),
         (name, _, Value::Str(_)) if SHALLOW.contains(&name) => trace.join(arguments),
         (name, ..) if SHALLOW.contains(&name) => {
@@ -130,21 +116,4 @@ fn mark_key(map: &Map, key: &Str, origin: whelm_engine::Origin) {
     if let Some(value) = map.get(key) {
         map.entries_mut().insert(key.with_origin(origin), value);
     }
-}
-
-/// The origin of the last entry on a path that has one.
-fn entry_feed(container: &Value, mut feed: Feed, keys: &[Value]) -> Feed {
-    let mut value = container.clone();
-    for key in keys {
-        value = match (&value, key) {
-            (Value::Map(map), Value::Str(key)) => {
-                let (key, inner) = map.entries().pair(key).cloned()?;
-                feed = key.origin().or(feed);
-                inner
-            }
-            (Value::List(list), _) => list.get(key.as_integer()?.try_into().ok()?)?,
-            _ => break,
-        };
-    }
-    feed
 }

@@ -10,12 +10,13 @@ use jsonschema::Validator;
 use jsonschema::error::ValidationErrorKind;
 use serde_json::Value as Json;
 use whelm_engine::{Context, Map, Value};
+use whelm_support::stack;
 
 use crate::chart::ChartFile;
 use crate::values::{NodeId, ROOT, Tree};
 use crate::{Error, LoadOptions, Result, Violation};
 
-/// Values nested deeper than this are checked on a stack of their own.
+/// Values nested deeper than this may need a larger stack.
 const SHALLOW: usize = 64;
 /// Generous for one level of validating, or of dropping, in a debug build.
 const STACK_PER_LEVEL: usize = 16 << 10;
@@ -100,8 +101,8 @@ impl<'c> SchemaCheck<'c> {
     }
 
     pub(crate) fn run(self) -> Result<()> {
-        let stack = self.depth * STACK_PER_LEVEL;
-        if self.depth > SHALLOW { stacker::grow(stack, || self.check()) } else { self.check() }
+        let room = self.depth * STACK_PER_LEVEL;
+        if self.depth > SHALLOW { stack::with_room(room, || self.check()) } else { self.check() }
     }
 
     fn check(self) -> Result<()> {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use whelm_helm::record::{self, Fault, is_null, mismatch};
+use whelm_support::near::nearest;
 use whelm_yaml::{Kind, Node};
 
 /// A scalar as it was written, so that `1.10` stays what it is.
@@ -38,8 +39,6 @@ pub fn refuse_repeated_keys(map: Node) -> record::Result {
 
 pub fn unknown_key<'k>(key: Node, known: impl IntoIterator<Item = &'k str>) -> Fault {
     let written = key.text();
-    let distances = known.into_iter().map(|one| (strsim::damerau_levenshtein(one, &written.to_lowercase()), one));
-    let near = distances.min().filter(|(distance, _)| *distance <= 2);
-    let hint = near.map(|(_, meant)| format!("; did you mean {meant}?")).unwrap_or_default();
+    let hint = nearest(&written, known).map(|meant| format!("; did you mean {meant}?")).unwrap_or_default();
     Fault::at(key, format!("unknown key {written:?}{hint}"))
 }

@@ -94,10 +94,7 @@ impl<'a> Inputs<'a> {
             Options { name: release.name.clone(), namespace: release.namespace.clone(), ..settings.options.clone() };
         let mut post_renderer = settings.post_renderer()?;
         let values = values?;
-        let diagnosed = |error| {
-            let report = whelm_explain::diagnose(chart, &values, &options, &error);
-            diagnosis::attach(error, &report, &settings.globals)
-        };
+        let diagnosed = |error| diagnosis::of(error, chart, &values, &options, &settings.globals);
         let mut resolved = whelm_helm::Release::new(chart, &options, values.build(chart.helm(), options.limits)?)?;
         warnings.extend_from_slice(resolved.warnings());
         let mut rendered = resolved.render().map_err(diagnosed)?;

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use whelm_engine::{Context, Error, Map, Result, Str, Value};
+use whelm_support::lines;
 
 use super::scalars::{self, Scanned};
 use super::tables::{Conflict, Tables};
@@ -284,7 +285,7 @@ impl<'a> Reader<'a> {
     }
 
     fn line(&self) -> usize {
-        self.text[..self.at].matches('\n').count() + 1
+        lines::number(self.text.as_bytes(), self.at)
     }
 }
 
