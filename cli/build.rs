@@ -36,12 +36,22 @@ fn main() -> io::Result<()> {
     Ok(())
 }
 
-/// Puts the functions that a render runs side by side, so that it faults in half as many pages of the program.
-/// A name that no longer exists does no harm.
+/// Puts the functions that a render runs side by side, and their jump tables too, so that it faults in a third as many
+/// pages of the program. A name that no longer exists does no harm.
 fn layout_script() -> String {
-    let sections: String =
-        include_str!("link/hot-functions.txt").lines().map(|name| format!("*(.text*.{name}*)\n")).collect();
-    format!("SECTIONS {{ .text.hot : {{\n{sections}*libc.a:*(.text .text.*) }} }} INSERT BEFORE .text;\n")
+    let sections = |kind: &str| -> String {
+        let pattern = |name: &str| match name {
+            member if member.ends_with(".o") => format!("*.a:{member}({kind}*)\n"),
+            unhashed if unhashed.ends_with("17h") => format!("*({kind}*.{unhashed}*)\n"),
+            whole => format!("*({kind}*.{whole})\n"),
+        };
+        include_str!("link/hot-functions.txt").lines().map(pattern).collect()
+    };
+    let (code, tables) = (sections(".text"), sections(".rodata"));
+    format!(
+        "SECTIONS {{ .text.hot : {{ *crt*.o(.text*) *(.iplt) {code} }} }} INSERT BEFORE .text;\n\
+         SECTIONS {{ .rodata.hot : {{ *(.rodata.cst* .rodata.str*) {tables} }} }} INSERT BEFORE .rodata;\n"
+    )
 }
 
 /// None if an archive is not installed.

@@ -9,11 +9,11 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Arg, ArgAction, Args, Command, FromArgMatches};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use whelm_support::near::nearest_within;
 
-use crate::commands::{self, Entry};
-use crate::flags::{Globals, parse_switch, without_rare_flags};
+use crate::commands::{self, Entry, template};
+use crate::flags::{Globals, parse_switch, read_usual};
 use crate::{output, real_helm};
 
 /// Runs the command line `words`, which leaves out the program's name.
@@ -26,19 +26,26 @@ pub fn run(mut words: Vec<OsString>) -> Result<ExitCode> {
         };
     };
     words.remove(position);
-    let parse = |command: Command| {
-        let command = Globals::augment_args(command.bin_name(format!("whelm {}", entry.name))).next_help_heading(None);
-        let mut command =
-            ManuallyDrop::new(with_helm_conventions((entry.define)(command), &words).no_binary_name(true));
-        command.try_get_matches_from_mut(&words)
-    };
-    match parse(without_rare_flags(Command::new(entry.name))).or_else(|_| parse(Command::new(entry.name))) {
+    if entry.name == "template" {
+        #[cfg(target_os = "linux")]
+        crate::process::warm_up();
+        if let Some((args, globals)) = read_usual(&words) {
+            return template::run(args, &globals).or_else(|error| by_plugin(entry, error));
+        }
+    }
+    match parse(entry, &words) {
         Ok(mut matches) => {
             let globals = Globals::from_arg_matches(&matches)?;
             (entry.run)(&mut matches, &globals).or_else(|error| by_plugin(entry, error))
         }
         Err(outcome) => help_or_usage_error(&outcome),
     }
+}
+
+fn parse(entry: &Entry, words: &[OsString]) -> Result<ArgMatches, clap::Error> {
+    let command = Command::new(entry.name).bin_name(format!("whelm {}", entry.name));
+    let command = (entry.define)(Globals::augment_args(command).next_help_heading(None));
+    ManuallyDrop::new(with_helm_conventions(command, words).no_binary_name(true)).try_get_matches_from_mut(words)
 }
 
 /// The whole program with every command, for help and completions.
@@ -135,4 +142,38 @@ fn help_or_usage_error(outcome: &clap::Error) -> Result<ExitCode> {
     }
     outcome.print()?;
     Ok(ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::flags::Usual;
+
+    #[test]
+    fn the_short_cut_reads_usual_lines_as_clap_does() {
+        let entry = commands::find("template").unwrap();
+        let command = (entry.define)(Globals::augment_args(Command::new("")));
+        let spellings = |arg: &Arg| {
+            [arg.get_long().map(|long| format!("--{long}")), arg.get_short().map(|short| format!("-{short}"))]
+        };
+        let mut flags = Vec::from_iter(command.get_arguments().flat_map(spellings).flatten());
+        flags.retain(|flag| <(template::Args, Globals)>::default().field(flag).is_some());
+        assert!(flags.len() > 15);
+
+        let (mut random, mut taken) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..3000 {
+            let word = |_| {
+                let flag = random.choice(&flags).unwrap();
+                let value = random.choice(["app", "a=b,c", "", "false", "true", "-", "--", "-1"]).unwrap();
+                OsString::from(random.choice([flag, flag, value, value, value, &format!("{flag}={value}")]).unwrap())
+            };
+            let words = Vec::from_iter((0..1 + taken % 6).map(word));
+            let Some((args, globals)) = read_usual::<(template::Args, Globals)>(&words) else { continue };
+            let matches = parse(entry, &words).unwrap_or_else(|error| panic!("{words:?}: {error}"));
+            assert!(args == template::Args::from_arg_matches(&matches).unwrap(), "{words:?}");
+            assert!(globals == Globals::from_arg_matches(&matches).unwrap(), "{words:?}");
+            taken += 1;
+        }
+        assert!(taken > 500, "{taken}");
+    }
 }

@@ -12,7 +12,8 @@ use whelm_yaml::Document;
 
 use crate::flags::Globals;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(next_help_heading = "Output", about = None, long_about = None)]
 pub struct PostRendererFlags {
     /// Pass the manifests through this plugin, or under Helm 3 this program

@@ -1,36 +1,129 @@
-//! Threads for work that takes only milliseconds.
+//! Another core, for work that takes only milliseconds.
 
+use std::collections::VecDeque;
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use whelm_support::stack;
+
+/// How long the thread looks for more work before it sleeps. Waking it costs about as much as a small job.
+const ALERT: Duration = Duration::from_micros(200);
+/// How long it sleeps before it ends.
+const ASLEEP: Duration = Duration::from_millis(100);
+
+enum Worker {
+    Absent,
+    Awake,
+    Asleep,
+}
+
+struct Backlog {
+    jobs: VecDeque<Box<dyn FnOnce() + Send>>,
+    worker: Worker,
+}
+
+static BACKLOG: Mutex<Backlog> = Mutex::new(Backlog { jobs: VecDeque::new(), worker: Worker::Absent });
+static WAKE: Condvar = Condvar::new();
+/// Can be watched without the lock.
+static HAS_JOBS: AtomicBool = AtomicBool::new(false);
+
+/// Has one thread, shared by the whole process, do `job` after those offered before it.
+///
+/// With only one core, it is never done. So nobody may wait for it to begin: offer work that whoever needs the result
+/// would otherwise do.
+pub fn offer(job: impl FnOnce() + Send + 'static) {
+    let mut backlog = backlog();
+    if let Worker::Absent = backlog.worker
+        && (!placement::has_other_cores() || spawn(serve).is_err())
+    {
+        return;
+    }
+    backlog.jobs.push_back(Box::new(job));
+    HAS_JOBS.store(true, Ordering::Relaxed);
+    if let Worker::Asleep = std::mem::replace(&mut backlog.worker, Worker::Awake) {
+        drop(backlog);
+        WAKE.notify_one();
+    }
+}
+
+fn backlog() -> MutexGuard<'static, Backlog> {
+    BACKLOG.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn serve() {
+    while let Some(job) = next_job() {
+        job();
+    }
+}
+
+fn next_job() -> Option<Box<dyn FnOnce() + Send>> {
+    let idle_since = Instant::now();
+    while !HAS_JOBS.load(Ordering::Relaxed) && idle_since.elapsed() < ALERT {
+        thread::yield_now();
+    }
+    let mut backlog = backlog();
+    if backlog.jobs.is_empty() {
+        backlog.worker = Worker::Asleep;
+        let woken = WAKE.wait_timeout_while(backlog, ASLEEP, |backlog| backlog.jobs.is_empty());
+        backlog = woken.unwrap_or_else(PoisonError::into_inner).0;
+    }
+    let job = backlog.jobs.pop_front();
+    HAS_JOBS.store(!backlog.jobs.is_empty(), Ordering::Relaxed);
+    backlog.worker = if job.is_some() { Worker::Awake } else { Worker::Absent };
+    job
+}
 
 /// Starts a thread on another core than the caller's.
 ///
 /// Linux often queues a new thread behind its parent and moves it only milliseconds later, when a render is over.
 /// Measured on two cores, a thread starts after 0.07 ms this way, and after 2 ms otherwise.
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<JoinHandle<T>> {
-    let handle = thread::Builder::new().stack_size(stack::SIZE).spawn(work)?;
-    #[cfg(target_os = "linux")]
-    keep_off_this_core(&handle);
-    Ok(handle)
+    thread::Builder::new().stack_size(stack::SIZE).spawn(work).inspect(placement::keep_off_this_core)
 }
 
-/// With only one core allowed, the kernel refuses the empty set, and nothing changes.
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code, reason = "the standard library cannot place a thread")]
-fn keep_off_this_core<T>(handle: &JoinHandle<T>) {
+mod placement {
     use std::os::unix::thread::JoinHandleExt;
+    use std::thread::JoinHandle;
 
-    let size = size_of::<libc::cpu_set_t>();
-    // SAFETY: all zeros is a valid set, each call gets its true size, and the core's number is checked against that.
-    // The thread is neither joined nor detached while its handle is borrowed, so its id is valid.
-    unsafe {
-        let mut cores: libc::cpu_set_t = std::mem::zeroed();
-        let this_core = usize::try_from(libc::sched_getcpu()).ok().filter(|&core| core < 8 * size);
-        if let Some(this_core) = this_core.filter(|_| libc::sched_getaffinity(0, size, &mut cores) == 0) {
+    use libc::cpu_set_t;
+
+    const SIZE: usize = size_of::<cpu_set_t>();
+
+    /// The cores that this thread may use, but for the one that it is on.
+    fn other_cores() -> Option<cpu_set_t> {
+        // SAFETY: all zeros is a valid set, the call gets its true size, and the core's number is checked against that.
+        unsafe {
+            let mut cores: cpu_set_t = std::mem::zeroed();
+            let this_core = usize::try_from(libc::sched_getcpu()).ok().filter(|&core| core < 8 * SIZE)?;
+            libc::sched_getaffinity(0, SIZE, &mut cores);
             libc::CPU_CLR(this_core, &mut cores);
-            libc::pthread_setaffinity_np(handle.as_pthread_t() as libc::pthread_t, size, &cores);
+            (libc::CPU_COUNT(&cores) > 0).then_some(cores)
         }
     }
+
+    pub fn has_other_cores() -> bool {
+        other_cores().is_some()
+    }
+
+    pub fn keep_off_this_core<T>(handle: &JoinHandle<T>) {
+        if let Some(cores) = other_cores() {
+            // SAFETY: the set has this size. The thread is neither joined nor detached while its handle is borrowed,
+            // so its id is valid.
+            unsafe { libc::pthread_setaffinity_np(handle.as_pthread_t() as libc::pthread_t, SIZE, &cores) };
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod placement {
+    pub fn has_other_cores() -> bool {
+        std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1)
+    }
+
+    pub fn keep_off_this_core<T>(_: &std::thread::JoinHandle<T>) {}
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Func, Library, Result, Source, Span, parse};
+use crate::{Func, Library, Result, Source, Span, Str, parse};
 
 /// How template text is read.
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +54,14 @@ impl Template {
     #[inline]
     pub(crate) fn literal(&self, literal: Literal) -> &[u8] {
         literal.resolve(&self.text, &self.decoded)
+    }
+
+    #[inline(always)]
+    pub(crate) fn string(&self, literal: Literal) -> Str {
+        match literal {
+            Literal::InText(span) => Str::within(&self.text, span.range()),
+            Literal::Decoded(_) => self.literal(literal).into(),
+        }
     }
 }
 

@@ -8,14 +8,15 @@ use whelm_engine::trace::{Flow, Segment, Trace};
 use whelm_engine::{Context, Executor, Map, MapType, MissingKey, Namespace, Source, Str, Syntax, Value};
 use whelm_funcs::{Settings, World};
 
-use crate::chart::{ChartFile, TemplateFile};
+use crate::chart::ChartFile;
+use crate::manifests::Recorder;
 use crate::values::{NodeId, ROOT, lookup};
-use crate::{HelmVersion, Options, Release, Rendered, RenderedFile, Result, objects};
+use crate::{HeadStart, HelmVersion, Options, Release, Rendered, RenderedFile, Result, objects};
 
 /// One template under one name.
 struct Job<'c> {
     name: Arc<str>,
-    template: &'c Arc<TemplateFile>,
+    template: &'c ChartFile,
     scope: Rc<Scope>,
 }
 
@@ -70,14 +71,14 @@ fn jobs<'c>(release: &Release<'c>) -> Vec<Job<'c>> {
 pub(crate) fn sources(release: &Release) -> Result<Vec<(Arc<str>, Source)>> {
     let source =
         |file: &ChartFile| Ok(Source { name: file.path.to_string_lossy().into(), text: file.contents()?.clone() });
-    jobs(release).into_iter().map(|job| source(&job.template.file).map(|source| (job.name, source))).collect()
+    jobs(release).into_iter().map(|job| source(job.template).map(|source| (job.name, source))).collect()
 }
 
 pub(crate) fn release(release: &Release, tracing: Option<Tracing>) -> Result<Rendered> {
     let Release { chart, options, cx, .. } = release;
     let (jobs, values_type) = (jobs(release), objects::values_type(chart.helm()));
     // The spare core works from the far end.
-    chart.preparer.parse(jobs.iter().rev().map(|job| job.template), true);
+    chart.preparer.parse_only(jobs.iter().rev().map(|job| job.template));
     let mut namespace = Namespace::default();
     for job in &jobs {
         namespace.add(job.name.clone(), chart.preparer.parser.parse(job.template, &job.name)?.clone());
@@ -91,11 +92,12 @@ pub(crate) fn release(release: &Release, tracing: Option<Tracing>) -> Result<Ren
         None => (executor, None),
     };
     let (mut templates, mut written) = (Vec::new(), 0);
+    let mut recorder = chart.known_documents.recorder(chart.preparer.head_start >= HeadStart::Templates);
     for Job { name, scope, template: file } in jobs.iter().filter(|job| !is_partial(&job.name)) {
         let template = Map::from_iter([("Name", Str::from(&**name)), ("BasePath", scope.base_path.clone())]);
         scope.dot.entries_mut().insert("Template", template.with_type(values_type));
         cx.host::<World>().inspect(|world| world.start_template(&options.name, name));
-        let mut text = Vec::with_capacity(file.file.contents()?.len());
+        let mut text = Vec::with_capacity(file.contents()?.len());
         executor.render(&**name, &scope.dot.with_type(values_type).into(), &mut text)?;
         if let Some(traced) = &mut traced {
             traced.push(TracedFile { name: name.to_string(), text: text.clone(), segments: executor.take_segments() });
@@ -104,9 +106,11 @@ pub(crate) fn release(release: &Release, tracing: Option<Tracing>) -> Result<Ren
             whelm_funcs::delete_no_value(&mut text, 0);
             written += text.len();
             cx.reserve(written).map_err(|limit| crate::Error::file(name, limit))?;
+            recorder.iter_mut().for_each(|recorder| recorder.add(name, &text));
             templates.push(RenderedFile { name: name.to_string(), text });
         }
     }
+    recorder.into_iter().for_each(Recorder::finish);
     templates.sort_unstable_by(|a, b| a.name.cmp(&b.name));
     let mut crds = Vec::new();
     finish(release, ROOT, &mut crds)?;
@@ -135,8 +139,8 @@ impl Plan<'_, '_> {
         ]);
         let scope = Rc::new(Scope { dot: dot.clone(), base_path: join(&path, "templates").into() });
         let is_library = node.chart.metadata().is_library();
-        for template in node.chart.templates.iter().filter(|one| !is_library || is_partial(&one.file.name)) {
-            self.jobs.push(Job { name: join(&path, &template.file.name).into(), template, scope: scope.clone() });
+        for template in node.chart.templates.iter().filter(|one| !is_library || is_partial(&one.name)) {
+            self.jobs.push(Job { name: join(&path, &template.name).into(), template, scope: scope.clone() });
         }
         dot
     }
@@ -198,7 +202,6 @@ fn render_flag(flag: &str, template: &str, cx: &Context, dot: &Value) -> Result<
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
-/// The state of one render.
 /// The context in which templates run with these options.
 pub fn context(options: &Options, helm: HelmVersion) -> Context {
     let (seed, cluster, behaviours) = (options.seed.clone(), options.cluster.clone(), helm.behaviours().functions);

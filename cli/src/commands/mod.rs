@@ -17,7 +17,7 @@ mod registry;
 mod repo;
 mod search;
 mod show;
-mod template;
+pub mod template;
 mod values;
 mod version;
 

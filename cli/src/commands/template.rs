@@ -6,14 +6,15 @@ use std::process::ExitCode;
 use anyhow::Result;
 use whelm_helm::{Error, Manifests, Selection};
 
-use crate::flags::{ChartArgs, ChartSettings, Globals, InstallFlags, Rare, SelectionFlags};
+use crate::flags::{ChartArgs, ChartSettings, Field, Globals, InstallFlags, SelectionFlags, Usual};
 use crate::post_renderer::{Found, PostRendererFlags};
 use crate::{output, real_helm};
 
 /// Render a chart's templates, as `helm template` does
 ///
 /// Helm's flags for installing, such as --wait and --timeout, are accepted and change nothing.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 pub struct Args {
     #[command(flatten)]
     chart: ChartArgs,
@@ -24,10 +25,11 @@ pub struct Args {
     #[command(flatten)]
     post_renderer: PostRendererFlags,
     #[command(flatten)]
-    install: Rare<InstallFlags>,
+    install: InstallFlags,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(next_help_heading = "Output", about = None, long_about = None)]
 struct OutputFlags {
     /// Write one file per template under this folder instead of printing
@@ -36,6 +38,15 @@ struct OutputFlags {
     /// With --output-dir, write into a subfolder named after the release
     #[arg(long)]
     release_name: bool,
+}
+
+impl Usual for Args {
+    fn field(&mut self, flag: &str) -> Option<Field<'_>> {
+        Some(match flag {
+            "--output-dir" => Field::One(&mut self.output.output_dir),
+            _ => return self.chart.field(flag).or_else(|| self.selection.field(flag)),
+        })
+    }
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<ExitCode> {

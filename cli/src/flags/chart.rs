@@ -4,10 +4,11 @@ use anyhow::{Result, bail};
 use whelm_explain::{Resolved, Traced};
 use whelm_helm::{Chart, Error, HeadStart, LoadOptions, Options, Release, UserValues};
 
-use super::{Globals, LimitFlags, Rare, ReleaseFlags, RepositoryFlags, ValueFlags};
+use super::{Field, Globals, LimitFlags, POSITIONAL, ReleaseFlags, RepositoryFlags, Usual, ValueFlags};
 use crate::{diagnosis, output};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(about = None, long_about = None)]
 pub struct ChartArgs {
     /// The release's name, which may be left out, and the chart: a folder, an archive, REPOSITORY/NAME or an address
@@ -30,9 +31,9 @@ pub struct ChartArgs {
     #[command(flatten)]
     release: ReleaseFlags,
     #[command(flatten)]
-    repository: Rare<RepositoryFlags>,
+    repository: RepositoryFlags,
     #[command(flatten)]
-    limits: Rare<LimitFlags>,
+    limits: LimitFlags,
 }
 
 /// All that a release is made of.
@@ -40,6 +41,18 @@ pub struct ChartSettings {
     pub chart: Chart,
     pub values: UserValues,
     pub options: Options,
+}
+
+impl Usual for ChartArgs {
+    fn field(&mut self, flag: &str) -> Option<Field<'_>> {
+        Some(match flag {
+            POSITIONAL => Field::Many(&mut self.words),
+            "--name-template" => Field::One(&mut self.name_template),
+            "--generate-name" => Field::Switch(&mut self.generate_name),
+            "--skip-schema-validation" => Field::Switch(&mut self.skip_schema_validation),
+            _ => return self.values.field(flag).or_else(|| self.release.field(flag)),
+        })
+    }
 }
 
 impl ChartArgs {

@@ -6,6 +6,7 @@ use whelm_repo::{Access, Tls};
 
 /// The files for TLS. Callers pass empty values for those they lack, so these are not paths yet.
 #[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(about = None, long_about = None)]
 pub struct CertificateFlags {
     /// Trust the authorities in this PEM file instead of the system's
@@ -28,6 +29,7 @@ impl CertificateFlags {
 
 /// How to reach a repository or a registry.
 #[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(about = None, long_about = None)]
 pub struct ConnectionFlags {
     /// The user's name

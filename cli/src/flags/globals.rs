@@ -7,11 +7,12 @@ use anyhow::{Result, ensure};
 use whelm_helm::{HelmVersion, LoadOptions};
 use whelm_repo::Locations;
 
-use super::{Rare, parse_switch};
+use super::{Field, Usual, parse_switch};
 use crate::namespace::{self, setting};
 
 /// The flags that every command accepts.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(next_help_heading = "Global options", about = None, long_about = None)]
 pub struct Globals {
     /// The Helm whose output to match, from 3.19 on [default: $WHELM_HELM_VERSION, or 4.2.0]
@@ -45,7 +46,18 @@ pub struct Globals {
     #[arg(long, global = true, value_name = "DIR")]
     content_cache: Option<PathBuf>,
     #[command(flatten)]
-    _ignored: Rare<Ignored>,
+    _ignored: Ignored,
+}
+
+impl Usual for Globals {
+    fn field(&mut self, flag: &str) -> Option<Field<'_>> {
+        Some(match flag {
+            "--namespace" | "-n" => Field::One(&mut self.namespace),
+            "--helm-version" => Field::One(&mut self.helm_version),
+            "--debug" => Field::Switch(&mut self.debug),
+            _ => return None,
+        })
+    }
 }
 
 impl Globals {
@@ -95,6 +107,7 @@ impl Globals {
 
 /// Cluster connection and logging flags, accepted so that Helm's command lines work unchanged.
 #[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(about = None, long_about = None)]
 struct Ignored {
     #[arg(short, long, global = true, hide = true)]

@@ -8,6 +8,7 @@ use super::{comma_separated, parse_switch};
 const RESERVED_LABELS: &[&str] = &["name", "owner", "status", "version", "createdAt", "modifiedAt"];
 
 #[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(about = None, long_about = None)]
 pub struct InstallFlags {
     #[arg(long, hide = true)]

@@ -8,6 +8,7 @@ use super::Globals;
 const MIB: u64 = 1 << 20;
 
 #[derive(clap::Args)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(next_help_heading = "Limits", about = None, long_about = None)]
 pub struct LimitFlags {
     /// Levels of nested values, include and tpl

@@ -5,10 +5,10 @@ mod connection;
 mod globals;
 mod install;
 mod limits;
-mod rare;
 mod release;
 mod repository;
 mod selection;
+mod usual;
 mod values;
 
 use anyhow::{Result, bail};
@@ -17,10 +17,10 @@ pub use connection::{CertificateFlags, ConnectionFlags, SignatureFlags};
 pub use globals::Globals;
 pub use install::InstallFlags;
 pub use limits::{LimitFlags, limit_advice};
-pub use rare::{Rare, without_rare_flags};
 pub use release::ReleaseFlags;
 pub use repository::{ANY_VERSION, RepositoryFlags};
 pub use selection::SelectionFlags;
+pub use usual::{Field, POSITIONAL, Usual, read_usual};
 pub use values::{ValueFlags, read_input};
 
 /// Reads a boolean as Go's `strconv.ParseBool` does.

@@ -7,9 +7,10 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use whelm_helm::{Limits, Objects, Options};
 
-use super::{Globals, comma_separated};
+use super::{Field, Globals, Usual, comma_separated};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(next_help_heading = "Release", about = None, long_about = None)]
 pub struct ReleaseFlags {
     /// The Kubernetes version in .Capabilities.KubeVersion
@@ -33,6 +34,16 @@ pub struct ReleaseFlags {
     /// Answer lookup from the manifests in this file or folder, such as kubectl get -o yaml prints
     #[arg(long, value_name = "FILE|DIR")]
     lookup: Vec<PathBuf>,
+}
+
+impl Usual for ReleaseFlags {
+    fn field(&mut self, flag: &str) -> Option<Field<'_>> {
+        Some(match flag {
+            "--kube-version" => Field::One(&mut self.kube_version),
+            "--api-versions" | "-a" => Field::Many(&mut self.api_versions),
+            _ => return None,
+        })
+    }
 }
 
 impl ReleaseFlags {

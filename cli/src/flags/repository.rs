@@ -15,6 +15,7 @@ pub const ANY_VERSION: &str = ">0.0.0-0";
 
 /// Helm's flags for remote charts. A local chart is not affected by them.
 #[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(next_help_heading = "Repository", about = None, long_about = None)]
 pub struct RepositoryFlags {
     /// Look for the chart in the repository at this address

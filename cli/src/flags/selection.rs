@@ -2,7 +2,10 @@
 
 use whelm_helm::{Options, Selection};
 
-#[derive(clap::Args)]
+use super::{Field, Usual};
+
+#[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(next_help_heading = "Output", about = None, long_about = None)]
 pub struct SelectionFlags {
     /// Print only what this template wrote, such as templates/service.yaml or a pattern
@@ -17,6 +20,18 @@ pub struct SelectionFlags {
     /// Leave out test hooks
     #[arg(long)]
     skip_tests: bool,
+}
+
+impl Usual for SelectionFlags {
+    fn field(&mut self, flag: &str) -> Option<Field<'_>> {
+        Some(match flag {
+            "--show-only" | "-s" => Field::Many(&mut self.show_only),
+            "--include-crds" => Field::Switch(&mut self.include_crds),
+            "--no-hooks" => Field::Switch(&mut self.no_hooks),
+            "--skip-tests" => Field::Switch(&mut self.skip_tests),
+            _ => return None,
+        })
+    }
 }
 
 impl SelectionFlags {

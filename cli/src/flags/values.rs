@@ -6,10 +6,11 @@ use anyhow::{Context, Result, bail};
 use whelm_funcs::go::url::Url;
 use whelm_helm::{HelmVersion, SetFile, UserValues, ValuesFile};
 
-use super::comma_separated;
+use super::{Field, Usual, comma_separated};
 use crate::output;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
+#[cfg_attr(test, derive(PartialEq))]
 #[command(next_help_heading = "Values (applied in this order)", about = None, long_about = None)]
 pub struct ValueFlags {
     /// A YAML file of values, its URL, or - for standard input
@@ -30,6 +31,17 @@ pub struct ValueFlags {
     /// Set one string, with no escapes and no lists
     #[arg(long, value_name = "KEY=TEXT")]
     set_literal: Vec<String>,
+}
+
+impl Usual for ValueFlags {
+    fn field(&mut self, flag: &str) -> Option<Field<'_>> {
+        Some(match flag {
+            "--values" | "-f" => Field::Many(&mut self.files),
+            "--set" => Field::Many(&mut self.set),
+            "--set-string" => Field::Many(&mut self.set_string),
+            _ => return None,
+        })
+    }
 }
 
 impl ValueFlags {

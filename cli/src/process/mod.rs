@@ -18,6 +18,22 @@ pub fn prepare() {
     }
 }
 
+/// Starts the spare core for one render, and has it do what this thread would soon stop for.
+pub fn warm_up() {
+    // A second arena would cost more to map than that core spends in `malloc`.
+    #[cfg(target_env = "gnu")]
+    // SAFETY: it takes only numbers, and no other thread runs yet.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1)
+    };
+    whelm_engine::spare_core::offer(|| {
+        // Its answer is kept for `memchr`, and takes several `cpuid`, which a virtual machine has to emulate.
+        #[cfg(target_arch = "x86_64")]
+        let _ = is_x86_feature_detected!("avx2");
+        allocator::prepare_huge_page();
+    });
+}
+
 /// Lowers the memory that this process may take, for work that does not count its own.
 pub fn limit_memory(bytes: libc::rlim_t) {
     let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };

@@ -4,7 +4,7 @@ use bstr::BStr;
 
 use super::Executor;
 use super::fields::method_of;
-use super::machine::opened;
+use super::operands::drop_down_to;
 use crate::function::check_count;
 use crate::template::Operands;
 use crate::{Args, Body, Error, Func, Param, Result, Str, Value};
@@ -19,21 +19,28 @@ impl Executor<'_> {
         let first = self.stack.len() - operands.count as usize;
         let untyped = arrange(&mut self.stack[first..], operands);
         let mut args = Args::new(self.cx, &self.stack[first..], untyped);
-        let result = match function.body {
-            Body::Plain(function) => function(args)?,
+        let mut outcome = match function.body {
+            Body::Plain(function) => function(args),
             Body::Nested(function) => {
                 check_count(2, false, operands.count as usize)?;
                 let text = <&Str>::take(&mut args)?.clone();
                 let dot = self.pop();
-                function(self, &text, &dot)?
+                function(self, &text, &dot)
             }
             Body::StopsAt(_) => return Err(Error::failed("a method cannot be lazy")),
         };
-        self.stack.truncate(first);
-        self.cx.spend(1 + result.as_str().map_or(0, |text| text.len() / BYTES_PER_STEP) as u64)?;
-        self.cx.reserve(self.out.len())?;
-        self.stack.push(opened(result));
-        Ok(())
+        let Ok(result) = &mut outcome else { return outcome.map(drop) };
+        let steps = 1 + result.as_str().map_or(0, |text| text.len() / BYTES_PER_STEP);
+        drop_down_to(&mut self.stack, first);
+        match result {
+            Value::Nil => self.stack.push(Value::NoValue),
+            Value::Bool(truth) => self.stack.push(Value::Bool(*truth)),
+            other => std::mem::swap(self.stack.push_mut(Value::Nil), other),
+        }
+        // All that is left there owns nothing.
+        std::mem::forget(outcome);
+        self.cx.spend(steps as u64)?;
+        self.cx.reserve(self.out.len())
     }
 
     pub(super) fn call_method(&mut self, name: &[u8], operands: Operands) -> Result<()> {

@@ -28,14 +28,34 @@ pub(super) fn method_of(receiver: &Value, name: &[u8]) -> Option<&'static Func> 
 /// Longer chains take the general way, which does not recurse.
 const QUICK_DEPTH: usize = 12;
 
-/// The usual case, without copying what lies on the way: every field but perhaps the last is a key that exists.
-fn through_maps(value: &Value, fields: &[u8], missing_key: MissingKey, depth: usize) -> Option<Value> {
-    let Some((_dot, rest)) = fields.split_first() else { return Some(value.clone()) };
-    let (name, rest) = rest.split_at(rest.iter().position(|&byte| byte == b'.').unwrap_or(rest.len()));
-    let map = value.as_map().filter(|_| depth > 0 && method_of(value, name).is_none())?;
-    match map.entries().get(name) {
-        Some(inner) => through_maps(inner, rest, missing_key, depth - 1),
-        None => (rest.is_empty() && missing_key == MissingKey::Zero).then(map.map_type().zero),
+/// The usual case, without copying anything: every field but perhaps the last is a key that exists.
+#[inline(always)]
+pub(super) fn through_maps<T>(
+    value: &Value,
+    fields: &[u8],
+    missing_key: MissingKey,
+    visit: impl FnOnce(&Value) -> T,
+) -> Option<T> {
+    fn walk<T>(
+        value: &Value,
+        fields: &[u8],
+        reads_zero: bool,
+        depth: usize,
+        visit: impl FnOnce(&Value) -> T,
+    ) -> Option<T> {
+        let rest = fields.get(1..)?;
+        let (name, rest) = rest.split_at(rest.iter().position(|&byte| byte == b'.').unwrap_or(rest.len()));
+        let map = value.as_map().filter(|_| depth > 0 && method_of(value, name).is_none())?;
+        match map.entries().get(name) {
+            Some(inner) if rest.is_empty() => Some(visit(inner)),
+            Some(inner) => walk(inner, rest, reads_zero, depth - 1, visit),
+            None => (rest.is_empty() && reads_zero).then(|| visit(&(map.map_type().zero)())),
+        }
+    }
+    if fields.is_empty() {
+        Some(visit(value))
+    } else {
+        walk(value, fields, missing_key == MissingKey::Zero, QUICK_DEPTH, visit)
     }
 }
 
@@ -43,7 +63,7 @@ impl Executor<'_> {
     #[inline]
     pub(super) fn follow(&self, start: &Value, fields: Span, running: &Running) -> Result<Value> {
         let text = running.template.slice(fields);
-        if let Some(found) = through_maps(start, text, self.missing_key, QUICK_DEPTH) {
+        if let Some(found) = through_maps(start, text, self.missing_key, Value::clone) {
             return Ok(found);
         }
         self.follow_names(start, text).map_err(|error| error.with_dead_end(self.dead_end(start, fields, running)))

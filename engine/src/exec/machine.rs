@@ -2,6 +2,7 @@
 
 use super::Executor;
 use super::loops::Loop;
+use super::operands::{drop_down_to, drop_top};
 use crate::namespace::File;
 use crate::template::{Address, Mistake, NO_SLOT, Op, Routine, Slot};
 use crate::{Activity, Error, Frame, ListType, Result, Template, Value, fmt};
@@ -35,12 +36,15 @@ impl Executor<'_> {
             Running { file, template: &file.template, base: self.slots.len(), address: routine.start as usize };
         let dot = opened(dot);
         self.slots.extend([dot.clone(), dot]);
-        self.slots.resize(running.base + routine.slots as usize, Value::NoValue);
+        self.slots.resize_with(running.base + routine.slots as usize, || Value::NoValue);
         let result = match self.tracer {
-            None => self.run_ops(&mut running, Self::step),
+            None => self.run_ops(&mut running, |executor, op, running| match executor.short_cut(op, running) {
+                None => executor.step(op, running),
+                jump => Ok(jump),
+            }),
             Some(_) => self.run_ops_traced(&mut running),
         };
-        self.slots.truncate(running.base);
+        drop_down_to(&mut self.slots, running.base);
         result.map_err(|error| error.within(frame(file, running.address)))
     }
 
@@ -48,10 +52,10 @@ impl Executor<'_> {
     pub(super) fn run_ops(
         &mut self,
         running: &mut Running,
-        step: impl Fn(&mut Self, Op, &Running) -> Result<Option<Address>>,
+        step: impl Fn(&mut Self, &Op, &Running) -> Result<Option<Address>>,
     ) -> Result<()> {
         loop {
-            let op = running.template.ops[running.address];
+            let op = &running.template.ops[running.address];
             if let Op::Return = op {
                 return Ok(());
             }
@@ -72,19 +76,19 @@ impl Executor<'_> {
 
     /// Runs one op, and tells where it jumps to.
     #[inline(always)]
-    pub(super) fn step(&mut self, op: Op, running: &Running) -> Result<Option<Address>> {
+    pub(super) fn step(&mut self, op: &Op, running: &Running) -> Result<Option<Address>> {
         let template = running.template;
-        match op {
+        match *op {
             Op::Text => {
                 self.out.extend_from_slice(template.slice(template.spans[running.address]));
                 self.cx.reserve(self.out.len())?;
             }
             Op::Print => {
-                let value = self.pop();
-                fmt::write_action(self.cx, &mut self.out, &value)?;
+                fmt::write_action(self.cx, &mut self.out, self.stack.last().unwrap_or(&Value::Nil))?;
+                drop_top(&mut self.stack);
                 self.cx.reserve(self.out.len())?;
             }
-            Op::Pop => drop(self.pop()),
+            Op::Pop => drop_top(&mut self.stack),
             Op::Duplicate => self.stack.push(self.top().clone()),
             Op::PopSecond => drop(self.stack.swap_remove(self.stack.len() - 2)),
 
@@ -97,7 +101,7 @@ impl Executor<'_> {
                     self.stack.push(Value::Complex(real, imaginary));
                 }
             }
-            Op::Str(literal) => self.stack.push(template.literal(literal).into()),
+            Op::Str(literal) => self.stack.push(template.string(literal).into()),
 
             Op::Load { slot, fields, ends_command } => {
                 let value = self.follow(&self.slots[running.slot(slot)], fields, running)?;
@@ -122,9 +126,13 @@ impl Executor<'_> {
             }
 
             Op::Jump(target) => return Ok(Some(target)),
-            Op::JumpUnless(target) => return Ok((!self.pop().is_true()).then_some(target)),
+            Op::JumpUnless(target) => {
+                let truth = self.top().is_true();
+                drop_top(&mut self.stack);
+                return Ok((!truth).then_some(target));
+            }
             Op::StopAt { truth, target } if self.top().is_true() == truth => return Ok(Some(target)),
-            Op::StopAt { .. } => drop(self.pop()),
+            Op::StopAt { .. } => drop_top(&mut self.stack),
             Op::Range { wants_keys, otherwise } => {
                 let new_loop = Loop::over(self.pop(), wants_keys)?;
                 if new_loop.is_done() {

@@ -4,6 +4,8 @@ mod call;
 mod fields;
 mod loops;
 mod machine;
+mod operands;
+mod short_cuts;
 mod tracer;
 
 use std::borrow::Cow;

@@ -48,12 +48,12 @@ impl Executor<'_> {
         self.run_ops(running, |executor, op, running| {
             let next_entry = executor.loops.last().and_then(|innermost| innermost.next_origin());
             let before = (executor.tracer.as_mut())
-                .map(|tracer| tracer.before(op, running, &executor.stack, executor.out.len(), next_entry));
+                .map(|tracer| tracer.before(*op, running, &executor.stack, executor.out.len(), next_entry));
             let jump = executor.step(op, running);
             let (Some(tracer), Some(before)) = (&mut executor.tracer, before) else { return jump };
             tracer.call = before.call;
             let jump = jump?;
-            tracer.after(op, running, &before, jump, &mut executor.stack, &executor.slots, executor.out.len());
+            tracer.after(*op, running, &before, jump, &mut executor.stack, &executor.slots, executor.out.len());
             executor.cx.reserve(tracer.trace.footprint()).map(|()| jump)
         })
     }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Func;
 use crate::builtins;
+use crate::value::is_same;
 
 const SLOTS: usize = 512;
 
@@ -13,13 +14,11 @@ pub struct Library {
     slots: [Option<&'static Func>; SLOTS],
 }
 
+/// Looks at three bytes only, which needs no loop and spreads the names well enough.
 const fn first_slot(name: &[u8]) -> usize {
-    let (mut hash, mut at) = (0_u32, 0);
-    while at < name.len() {
-        hash = (hash ^ name[at] as u32).wrapping_mul(0x0100_0193);
-        at += 1;
-    }
-    (hash >> 7) as usize % SLOTS
+    let [first, .., last] = *name else { return 0 };
+    let sample = u32::from_le_bytes([first, name[name.len() / 2], last, name.len() as u8]);
+    (sample.wrapping_mul(0x9E37_79B1) >> (u32::BITS - SLOTS.ilog2())) as usize
 }
 
 const fn same(a: &str, b: &str) -> bool {
@@ -68,7 +67,7 @@ impl Library {
         let mut slot = first_slot(name);
         loop {
             let func = self.slots[slot]?;
-            if func.name.as_bytes() == name {
+            if is_same(func.name.as_bytes(), name) {
                 return Some(func);
             }
             slot = (slot + 1) % SLOTS;

@@ -1,7 +1,5 @@
 //! Finds actions in text, and tokens in actions.
 
-use memchr::memmem;
-
 use super::syntax_error;
 use crate::{Error, Result, Span, Syntax, utf8};
 
@@ -152,8 +150,8 @@ impl<'t> Lexer<'t> {
             return Ok(false);
         }
         let inside = self.position + 2;
-        let length = memmem::find(&self.text[inside..], b"*/").ok_or_else(|| syntax_error("unclosed comment"))?;
-        let end = inside + length + 2;
+        let mut stars = memchr::memchr_iter(b'*', &self.text[inside..]).map(|offset| inside + offset);
+        let end = stars.find(|&at| self.has_at(at, b"*/")).ok_or_else(|| syntax_error("unclosed comment"))? + 2;
         if self.close(end + 1, true) || self.close(end, false) {
             Ok(true)
         } else {

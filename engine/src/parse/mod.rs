@@ -65,8 +65,8 @@ struct Parser<'t> {
 
 impl<'t> Parser<'t> {
     fn new(text: &'t [u8], syntax: &Syntax<'t>) -> Self {
-        // Real templates have about one op for every 20 bytes.
-        let capacity = 8 + text.len() / 16;
+        // Real templates have about four ops for every action.
+        let capacity = 8 + (text.len() / 16).min(5 * memchr::memchr_iter(b'}', text).count() / 2);
         Self {
             lexer: Lexer::new(text, syntax),
             library: syntax.library,

@@ -4,6 +4,7 @@
 //! already knows `$x` in `$x := $x`, in the `else` of the branch that declared it, and after `$x = 1`.
 
 use crate::template::{Address, FIRST_DOT, ROOT, Slot};
+use crate::value::is_same;
 
 pub(super) struct Scope<'t> {
     variables: Vec<Variable<'t>>,
@@ -71,12 +72,12 @@ impl<'t> Scope<'t> {
     }
 
     pub fn is_mentioned(&self, name: &[u8]) -> bool {
-        self.variables.iter().any(|variable| variable.name == name)
+        self.variables.iter().any(|variable| is_same(variable.name, name))
     }
 
     pub fn find(&self, name: &[u8]) -> Option<Slot> {
         let declared =
-            self.variables.iter().rev().filter(|variable| variable.name == name).find_map(|found| found.slot);
+            self.variables.iter().rev().filter(|variable| is_same(variable.name, name)).find_map(|found| found.slot);
         declared.or((name == b"$").then_some(ROOT))
     }
 

@@ -26,11 +26,13 @@ pub(crate) fn hash(key: &[u8]) -> u64 {
 
 /// Most keys are short, and two overlapping loads compare them faster than a call to `memcmp`.
 #[inline(always)]
-fn is_same(a: &[u8], b: &[u8]) -> bool {
+pub(crate) fn is_same(a: &[u8], b: &[u8]) -> bool {
     match a.len() {
         length if length != b.len() => false,
+        2..=3 => a.first_chunk::<2>() == b.first_chunk() && a.last() == b.last(),
         4..=8 => a.first_chunk::<4>() == b.first_chunk() && a.last_chunk::<4>() == b.last_chunk(),
         9..=16 => a.first_chunk::<8>() == b.first_chunk() && a.last_chunk::<8>() == b.last_chunk(),
+        17..=32 => a.first_chunk::<16>() == b.first_chunk() && a.last_chunk::<16>() == b.last_chunk(),
         _ => a == b,
     }
 }

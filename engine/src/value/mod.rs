@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 pub use bytes::Bytes;
 pub use entries::Entries;
-pub(crate) use entries::hash;
+pub(crate) use entries::{hash, is_same};
 pub use growth::Growth;
 pub use list::{List, ListType};
 pub use map::{Map, MapType};
@@ -178,6 +178,15 @@ impl Value {
             Self::Map(_) => "map",
             Self::Object(object) if object.is_pointer() => "ptr",
             Self::Object(object) => object.underlying().map_or("struct", |inner| inner.kind()),
+        }
+    }
+
+    /// Whether dropping this has anything to do.
+    #[inline(always)]
+    pub(crate) fn owns_memory(&self) -> bool {
+        match self {
+            Self::Str(text) => !text.is_inline(),
+            other => matches!(other, Self::Bytes(_) | Self::List(_) | Self::Map(_) | Self::Object(_)),
         }
     }
 

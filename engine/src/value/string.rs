@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::num::NonZeroU32;
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use bstr::BStr;
 
@@ -38,6 +38,20 @@ impl Str {
             Repr::Inline { len, bytes } => &bytes[..usize::from(*len).min(INLINE)],
             Repr::Shared { bytes, .. } => bytes,
         }
+    }
+
+    /// `text[range]`, which is quicker where a whole inline string's worth of bytes can be copied from there.
+    #[inline(always)]
+    pub(crate) fn within(text: &[u8], range: Range<usize>) -> Self {
+        match text[range.start..].first_chunk() {
+            Some(&bytes) if range.len() <= INLINE => Self(Repr::Inline { len: range.len() as u8, bytes }),
+            _ => text[range].into(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_inline(&self) -> bool {
+        matches!(self.0, Repr::Inline { .. })
     }
 
     /// The mark that [`Str::with_origin`] left. Clones keep it, and comparisons ignore it.

@@ -24,14 +24,20 @@ impl Allowance {
 }
 
 /// The files in the archive's order, named from below its top folder. No name can lead out of that folder.
-pub(super) fn unpack(path: &Path, mut archive: impl BufRead, allowance: &mut Allowance) -> Result<Vec<ChartFile>> {
+/// Each is shown to `found` at once.
+pub(super) fn unpack(
+    path: &Path,
+    mut archive: impl BufRead,
+    allowance: &mut Allowance,
+    found: &dyn Fn(&ChartFile),
+) -> Result<Vec<ChartFile>> {
     if !archive.fill_buf().is_ok_and(|start| start.starts_with(b"\x1f\x8b")) {
         return Err(Error::file(path.display(), "expected a chart's folder or a gzipped archive"));
     }
     // Headers and long names take memory too. They get as much room again as the files.
     let room = allowance.limit.saturating_sub(allowance.used).saturating_mul(2);
     let mut tar = tar::Archive::new(flate2::bufread::MultiGzDecoder::new(archive).take(room));
-    let files = read_files(path, &mut tar, allowance);
+    let files = read_files(path, &mut tar, allowance, found);
     if allowance.is_spent() || tar.into_inner().limit() == 0 {
         return Err(Error::ArchiveSize { path: path.display().to_string(), limit: allowance.limit });
     }
@@ -42,7 +48,12 @@ pub(super) fn unpack(path: &Path, mut archive: impl BufRead, allowance: &mut All
 }
 
 /// Stops early if the allowance is spent.
-fn read_files(path: &Path, tar: &mut tar::Archive<impl Read>, allowance: &mut Allowance) -> io::Result<Vec<ChartFile>> {
+fn read_files(
+    path: &Path,
+    tar: &mut tar::Archive<impl Read>,
+    allowance: &mut Allowance,
+    found: &dyn Fn(&ChartFile),
+) -> io::Result<Vec<ChartFile>> {
     let mut files = Vec::new();
     for entry in tar.entries()? {
         let mut entry = entry?;
@@ -62,7 +73,7 @@ fn read_files(path: &Path, tar: &mut tar::Archive<impl Read>, allowance: &mut Al
         }
         let mut contents = vec![0; entry.size() as usize];
         entry.read_exact(&mut contents)?;
-        files.push(ChartFile::in_memory(path, name, contents));
+        found(files.push_mut(ChartFile::in_memory(path, name, contents)));
     }
     Ok(files)
 }

@@ -2,8 +2,11 @@
 
 use std::fs;
 use std::io::{self, Read};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+
+use whelm_engine::Template;
 
 use crate::{Error, Result};
 
@@ -12,23 +15,41 @@ const LARGEST_FILE: u64 = 5 << 20;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 
+/// A file under its name, which changes as it is handed down to a subchart.
 pub(crate) struct ChartFile {
     /// The path within its chart, with slashes.
     pub name: String,
+    pub stored: Arc<StoredFile>,
+}
+
+pub(crate) struct StoredFile {
     /// Where it is on disk, or what to call it in messages.
     pub path: PathBuf,
     contents: OnceLock<Result<Arc<Vec<u8>>>>,
+    /// Only for a template.
+    pub(super) parsed: OnceLock<Arc<Template>>,
 }
 
 impl ChartFile {
     pub(crate) fn on_disk(name: String, path: PathBuf) -> Self {
-        Self { name, path, contents: OnceLock::new() }
+        Self { name, stored: Arc::new(StoredFile { path, contents: OnceLock::new(), parsed: OnceLock::new() }) }
     }
 
-    pub(super) fn in_memory(chart: &Path, name: String, contents: Vec<u8>) -> Self {
-        Self { path: chart.join(&name), name, contents: OnceLock::from(Ok(without_mark(contents))) }
+    pub(crate) fn in_memory(chart: &Path, name: String, contents: Vec<u8>) -> Self {
+        let (path, contents) = (chart.join(&name), OnceLock::from(Ok(without_mark(contents))));
+        Self { name, stored: Arc::new(StoredFile { path, contents, parsed: OnceLock::new() }) }
     }
+}
 
+impl Deref for ChartFile {
+    type Target = StoredFile;
+
+    fn deref(&self) -> &StoredFile {
+        &self.stored
+    }
+}
+
+impl StoredFile {
     pub(crate) fn contents(&self) -> Result<&Arc<Vec<u8>>> {
         let contents = self.contents.get_or_init(|| self.read().map(without_mark).map_err(|cause| self.error(cause)));
         contents.as_ref().map_err(Error::clone)

@@ -11,7 +11,8 @@ use crate::{Error, Result};
 const MOST_ENTRIES: usize = 500_000;
 
 /// The files in Helm's order: by name, each folder's where the folder stands. Links are followed.
-pub(super) fn list(root: &Path) -> Result<Vec<ChartFile>> {
+/// Each is shown to `found` at once.
+pub(super) fn list(root: &Path, found: &dyn Fn(&ChartFile)) -> Result<Vec<ChartFile>> {
     let rules_path = root.join(".helmignore");
     let rules = match fs::read(&rules_path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
@@ -19,13 +20,15 @@ pub(super) fn list(root: &Path) -> Result<Vec<ChartFile>> {
     };
     let rules = without_mark(rules);
     let rules = String::from_utf8_lossy(&rules);
-    let mut walk = Walk { ignore: Ignore::parse(&rules_path.to_string_lossy(), &rules)?, files: Vec::new(), seen: 0 };
+    let ignore = Ignore::parse(&rules_path.to_string_lossy(), &rules)?;
+    let mut walk = Walk { ignore, found, files: Vec::new(), seen: 0 };
     walk.folder(root, "")?;
     Ok(walk.files)
 }
 
 struct Walk<'a> {
     ignore: Ignore<'a>,
+    found: &'a dyn Fn(&ChartFile),
     files: Vec<ChartFile>,
     seen: usize,
 }
@@ -55,7 +58,7 @@ impl Walk<'_> {
             if file_type.is_dir() {
                 self.folder(&path, &(name + "/"))?;
             } else if file_type.is_file() {
-                self.files.push(ChartFile::on_disk(name, path));
+                (self.found)(self.files.push_mut(ChartFile::on_disk(name, path)));
             } else {
                 return Err(Error::file(path.display(), "not a regular file; list it in .helmignore"));
             }

@@ -6,7 +6,8 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::archive::{self, Allowance};
-use super::{Chart, ChartFile, HeadStart, LoadOptions, Lock, Metadata, Parser, Preparer, TemplateFile};
+use super::{Chart, ChartFile, HeadStart, LoadOptions, Lock, Metadata, Parser, Preparer, folder};
+use crate::manifests::Known;
 use crate::schema::Schema;
 use crate::{Error, Result, ValuesFile};
 
@@ -26,12 +27,17 @@ pub(super) struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     pub(super) fn new(options: &'a LoadOptions) -> Self {
-        let preparer = Preparer::new(Parser::new(options.helm.behaviours().library));
+        let preparer = Preparer::new(Parser::new(options.helm.behaviours().library), options.head_start);
         Self { preparer, options, allowance: None, depth: 0, may_be_unused: false, warnings: Vec::new() }
     }
 
+    pub(super) fn list(&self, folder: &Path) -> Result<Vec<ChartFile>> {
+        folder::list(folder, &|file| self.preparer.notice(file))
+    }
+
     pub(super) fn unpack(&mut self, path: &Path, archive: impl BufRead) -> Result<Vec<ChartFile>> {
-        archive::unpack(path, archive, self.allowance.get_or_insert(Allowance::new(self.options.archive_size)))
+        let allowance = self.allowance.get_or_insert(Allowance::new(self.options.archive_size));
+        archive::unpack(path, archive, allowance, &|file| self.preparer.notice(file))
     }
 
     pub(super) fn top_chart(mut self, path: &Path, files: Vec<ChartFile>) -> Result<Chart> {
@@ -63,7 +69,7 @@ impl<'a> Loader<'a> {
                     }
                     others.extend((is_old_style && metadata.api_version == "v1").then(|| Arc::new(file)));
                 }
-                name if name.starts_with("templates/") => templates.push(TemplateFile::new(file)),
+                name if name.starts_with("templates/") => templates.push(file),
                 name if name.starts_with("charts/") && !name.ends_with(".prov") => {
                     let within = &name["charts/".len()..];
                     let (entry, rest) = within.split_once('/').unwrap_or((within, ""));
@@ -80,9 +86,6 @@ impl<'a> Loader<'a> {
         if let (Some(schema), HeadStart::TemplatesAndSchemas, false) = (&schema, self.options.head_start, may_be_unused)
         {
             self.preparer.compile(schema);
-        }
-        if self.options.head_start >= HeadStart::Templates {
-            self.preparer.parse(templates.iter(), false);
         }
         self.may_be_unused = may_be_unused;
         let subcharts = self.subcharts(path, &metadata, below)?;
@@ -111,7 +114,7 @@ impl<'a> Loader<'a> {
             crds,
             preparer,
             sizes_checked: OnceLock::new(),
-            known_documents: Arc::default(),
+            known_documents: Arc::new(Known::new(helm.behaviours().splitter)),
         })
     }
 
@@ -161,7 +164,7 @@ impl<'a> Loader<'a> {
         for (entry, mut files) in entries {
             let path = parent.join("charts").join(&entry);
             if entry.starts_with(['_', '.']) {
-                files.iter().try_for_each(ChartFile::check_size)?;
+                files.iter().try_for_each(|file| file.check_size())?;
                 continue;
             }
             if self.depth == DEEPEST_SUBCHART {

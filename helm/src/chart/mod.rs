@@ -16,6 +16,7 @@ use std::sync::{Arc, OnceLock};
 
 use whelm_engine::{Context, Map};
 
+use file::StoredFile;
 pub(crate) use file::{ChartFile, without_mark};
 use load::Loader;
 pub use metadata::{Dependency, Lock, Maintainer, Metadata, sanitized};
@@ -23,7 +24,6 @@ pub use preparer::HeadStart;
 use preparer::Preparer;
 pub use raw::RawFile;
 use templates::Parser;
-pub(crate) use templates::TemplateFile;
 
 use crate::manifests::Known;
 use crate::schema::Schema;
@@ -72,7 +72,7 @@ pub struct Chart {
     subcharts: Vec<Chart>,
     warnings: Vec<String>,
     pub(crate) schema: Option<Arc<Schema>>,
-    pub(crate) templates: Vec<Arc<TemplateFile>>,
+    pub(crate) templates: Vec<ChartFile>,
     /// What `.Files` holds, by name.
     pub(crate) files: Arc<[Arc<ChartFile>]>,
     /// In the order of the folder or the archive.
@@ -87,7 +87,9 @@ impl Chart {
     pub fn load(path: impl AsRef<Path>, options: &LoadOptions) -> Result<Self> {
         let path = path.as_ref();
         if path.is_dir() {
-            return Loader::new(options).top_chart(path, folder::list(path)?);
+            let loader = Loader::new(options);
+            let files = loader.list(path)?;
+            return loader.top_chart(path, files);
         }
         let archive = std::fs::File::open(path).map_err(|cause| Error::file(path.display(), cause))?;
         Self::from_archive(path, std::io::BufReader::new(archive), options)
@@ -151,7 +153,7 @@ impl Chart {
     /// since reading checks them at no cost.
     pub(crate) fn check_template_sizes(&self) -> Result<()> {
         let check = || {
-            self.templates.iter().try_for_each(|template| template.file.check_size())?;
+            self.templates.iter().try_for_each(|template| template.check_size())?;
             self.subcharts.iter().try_for_each(Self::check_template_sizes)
         };
         self.sizes_checked.get_or_init(check).clone()

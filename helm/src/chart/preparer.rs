@@ -7,11 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use whelm_engine::spare_core;
 
-use super::{Parser, TemplateFile};
+use super::{ChartFile, Parser, StoredFile};
 use crate::schema::Schema;
-
-/// Fewer templates are parsed in about the time that a thread takes to start.
-const TEMPLATES_FOR_A_THREAD: usize = 8;
 
 /// What a chart may start on while it is still loading.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,7 +23,7 @@ pub enum HeadStart {
 }
 
 enum Job {
-    Parse(Arc<TemplateFile>),
+    Parse(Arc<StoredFile>),
     Compile(Arc<Schema>),
 }
 
@@ -39,12 +36,13 @@ struct Queue {
 /// One for a chart and all below it.
 pub(crate) struct Preparer {
     pub parser: Parser,
+    pub head_start: HeadStart,
     queue: Mutex<Queue>,
 }
 
 impl Preparer {
-    pub(super) fn new(parser: Parser) -> Arc<Self> {
-        Arc::new(Self { parser, queue: Mutex::default() })
+    pub(super) fn new(parser: Parser, head_start: HeadStart) -> Arc<Self> {
+        Arc::new(Self { parser, head_start, queue: Mutex::default() })
     }
 
     /// A schema goes before all templates, since its work cannot be shared.
@@ -54,14 +52,22 @@ impl Preparer {
         self.serve(queue);
     }
 
-    /// Replaces the templates that are waiting, if `is_final`, or else adds to them.
-    pub(crate) fn parse<'t>(self: &Arc<Self>, templates: impl Iterator<Item = &'t Arc<TemplateFile>>, is_final: bool) {
-        let mut queue = self.queue();
-        queue.jobs.retain(|job| !is_final || matches!(job, Job::Compile(_)));
-        queue.jobs.extend(templates.filter(|template| !template.is_parsed()).cloned().map(Job::Parse));
-        if queue.jobs.len() >= TEMPLATES_FOR_A_THREAD {
+    /// Starts on a file that was just found in a folder or an archive, if it is a template.
+    pub(super) fn notice(self: &Arc<Self>, file: &ChartFile) {
+        if self.head_start >= HeadStart::Templates && is_template(&file.name) {
+            let mut queue = self.queue();
+            queue.jobs.push_back(Job::Parse(file.stored.clone()));
             self.serve(queue);
         }
+    }
+
+    /// Replaces the templates that are waiting, once it is known which ones a release needs.
+    pub(crate) fn parse_only<'t>(self: &Arc<Self>, templates: impl Iterator<Item = &'t ChartFile>) {
+        let unparsed = templates.filter(|template| template.parsed.get().is_none());
+        let mut queue = self.queue();
+        queue.jobs.retain(|job| matches!(job, Job::Compile(_)));
+        queue.jobs.extend(unparsed.map(|template| Job::Parse(template.stored.clone())));
+        self.serve(queue);
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
@@ -69,10 +75,10 @@ impl Preparer {
     }
 
     fn serve(self: &Arc<Self>, mut queue: MutexGuard<Queue>) {
-        if !std::mem::replace(&mut queue.is_served, true) {
+        if !queue.jobs.is_empty() && !std::mem::replace(&mut queue.is_served, true) {
             drop(queue);
             let this = self.clone();
-            drop(spare_core::spawn(move || this.work()));
+            spare_core::offer(move || this.work());
         }
     }
 
@@ -86,8 +92,16 @@ impl Preparer {
         while let Some(job) = next() {
             match job {
                 Job::Parse(template) => _ = self.parser.parse(&template, &no_name),
-                Job::Compile(schema) => _ = schema.validator(),
+                Job::Compile(schema) => schema.prepare(),
             }
         }
     }
+}
+
+/// Whether this is in `templates/` of the top chart, or of any chart below it.
+fn is_template(mut name: &str) -> bool {
+    while let Some((_, within)) = name.strip_prefix("charts/").and_then(|below| below.split_once('/')) {
+        name = within;
+    }
+    name.starts_with("templates/")
 }

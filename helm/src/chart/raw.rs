@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::load::Loader;
-use super::{ChartFile, LoadOptions, folder};
+use super::{ChartFile, LoadOptions};
 use crate::{Error, Result};
 
 /// One file of a chart or of its subcharts.
@@ -21,7 +21,7 @@ impl RawFile {
     /// The files of an archive, or those of a folder that its `.helmignore` leaves.
     pub fn list(path: &Path, options: &LoadOptions) -> Result<Vec<Self>> {
         if path.is_dir() {
-            return Self::read(folder::list(path)?);
+            return Self::read(Loader::new(options).list(path)?);
         }
         let archive = File::open(path).map_err(|cause| Error::file(path.display(), cause))?;
         Self::unpack(path, BufReader::new(archive), options)

@@ -7,23 +7,8 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use whelm_engine::{Library, Source, Syntax, Template};
 
-use super::ChartFile;
+use super::StoredFile;
 use crate::Result;
-
-pub(crate) struct TemplateFile {
-    pub file: ChartFile,
-    parsed: OnceLock<Arc<Template>>,
-}
-
-impl TemplateFile {
-    pub(super) fn new(file: ChartFile) -> Arc<Self> {
-        Arc::new(Self { file, parsed: OnceLock::new() })
-    }
-
-    pub(super) fn is_parsed(&self) -> bool {
-        self.parsed.get().is_some()
-    }
-}
 
 /// A text with its hash, which is then worked out neither under the lock nor again as the table grows.
 #[derive(PartialEq, Eq)]
@@ -54,11 +39,11 @@ impl Parser {
     }
 
     /// `name` is only for messages.
-    pub(crate) fn parse<'t>(&self, template: &'t TemplateFile, name: &Arc<str>) -> Result<&'t Arc<Template>> {
+    pub(crate) fn parse<'t>(&self, template: &'t StoredFile, name: &Arc<str>) -> Result<&'t Arc<Template>> {
         if let Some(parsed) = template.parsed.get() {
             return Ok(parsed);
         }
-        let source = Source { name: name.clone(), text: template.file.contents()?.clone() };
+        let source = Source { name: name.clone(), text: template.contents()?.clone() };
         let text = Text { hash: self.hasher.hash_one(&source.text), bytes: source.text.clone() };
         let outcome = self.known.lock().unwrap_or_else(PoisonError::into_inner).entry(text).or_default().clone();
         let parse = || Template::parse(&source, &Syntax::new(self.library)).map(Arc::new);

@@ -16,8 +16,8 @@ pub(crate) use split::{documents as documents_of, separator_lines};
 
 use crate::{Behaviours, Error, InvalidOutput, Result};
 use head::Head;
-use known::Documents;
-pub(crate) use known::Known;
+use known::Sample;
+pub(crate) use known::{Known, Recorder};
 
 /// The order of installation. Other kinds follow, by name.
 #[rustfmt::skip]
@@ -142,34 +142,24 @@ impl Rendered {
             is_checked: false,
             behaviours: self.behaviours,
         };
-        let (mut tape, mut record) = (Document::default(), self.known.wanted());
+        let mut tape = Document::default();
         let outcome =
-            self.templates.iter().try_for_each(|file| manifests.add(file, &mut tape, &self.known, &mut record));
-        record.into_iter().for_each(|documents| self.known.keep(documents));
+            self.templates.iter().try_for_each(|file| manifests.add(file, self.known.sample(&file.name), &mut tape));
         (manifests, outcome)
     }
 }
 
 impl<'r> Manifests<'r> {
-    fn add(
-        &mut self,
-        file: &'r RenderedFile,
-        tape: &mut Document,
-        known: &Known,
-        record: &mut Option<Documents>,
-    ) -> Result<()> {
+    fn add(&mut self, file: &'r RenderedFile, sample: Option<&Sample>, tape: &mut Document) -> Result<()> {
         for (position, range) in split::documents(&file.text, self.behaviours.splitter).into_iter().enumerate() {
             let text = &file.text[range.clone()];
-            let head =
-                known.head(&file.name, position, text).map_or_else(|| Head::read(tape, text), Ok).map_err(|fault| {
-                    let (template, output) = (file.name.clone(), file.text.clone());
-                    let fault = fault.after(range.start);
-                    let (offset, cause) = (fault.offset, fault.explained(&file.text));
-                    Error::InvalidOutput(Box::new(InvalidOutput { template, output, offset, cause }))
-                })?;
-            if let Some(documents) = record {
-                documents.entry(file.name.clone()).or_default().push((text.to_vec(), head.clone()));
-            }
+            let known = sample.and_then(|sample| sample.head(position, text, tape));
+            let head = known.map_or_else(|| Head::read(tape, text), Ok).map_err(|fault| {
+                let (template, output) = (file.name.clone(), file.text.clone());
+                let fault = fault.after(range.start);
+                let (offset, cause) = (fault.offset, fault.explained(&file.text));
+                Error::InvalidOutput(Box::new(InvalidOutput { template, output, offset, cause }))
+            })?;
             let manifest = Manifest { file, range, kind: head.kind, is_test: false };
             let Some(hook) = head.hook else {
                 self.resources.push(manifest);

@@ -48,20 +48,24 @@ pub(super) fn is_old(draft: Option<Draft>) -> bool {
     matches!(draft, Some(Draft::Draft4 | Draft::Draft6 | Draft::Draft7))
 }
 
-/// Helm knows each draft by several addresses.
 fn settle_draft(declared: &mut Json) -> Option<Draft> {
-    let address = declared.as_str()?.trim_end_matches('#');
+    let (draft, canonical) = known_draft(declared.as_str()?)?;
+    *declared = canonical.into();
+    Some(draft)
+}
+
+/// Helm knows each draft by several addresses. Gives the usual one too.
+pub(super) fn known_draft(address: &str) -> Option<(Draft, &'static str)> {
+    let address = address.trim_end_matches('#');
     let address = address.strip_prefix("http://").or(address.strip_prefix("https://"))?;
-    let (draft, canonical) = match address.strip_prefix("json-schema.org/")? {
+    Some(match address.strip_prefix("json-schema.org/")? {
         "draft-04/schema" => (Draft::Draft4, "http://json-schema.org/draft-04/schema#"),
         "draft-06/schema" => (Draft::Draft6, "http://json-schema.org/draft-06/schema#"),
         "draft-07/schema" => (Draft::Draft7, "http://json-schema.org/draft-07/schema#"),
         "draft/2019-09/schema" => (Draft::Draft201909, "https://json-schema.org/draft/2019-09/schema"),
         "draft/2020-12/schema" | "schema" => (Draft::Draft202012, "https://json-schema.org/draft/2020-12/schema"),
         _ => return None,
-    };
-    *declared = canonical.into();
-    Some(draft)
+    })
 }
 
 /// The JSON pointer of a reference within the document.

@@ -3,6 +3,7 @@
 mod adapt;
 mod compile;
 mod formats;
+mod types_only;
 
 use std::sync::{Arc, OnceLock};
 
@@ -12,6 +13,7 @@ use serde_json::Value as Json;
 use whelm_engine::{Context, Map, Value};
 use whelm_support::stack;
 
+use self::types_only::TypesOnly;
 use crate::chart::ChartFile;
 use crate::values::{NodeId, ROOT, Tree};
 use crate::{Error, LoadOptions, Result, Violation};
@@ -26,15 +28,27 @@ const MOST_VIOLATIONS: usize = 100;
 pub(crate) struct Schema {
     file: ChartFile,
     options: LoadOptions,
+    types_only: OnceLock<Option<TypesOnly>>,
     compiled: OnceLock<Result<Validator>>,
 }
 
 impl Schema {
     pub(crate) fn new(file: ChartFile, options: &LoadOptions) -> Self {
-        Self { file, options: options.clone(), compiled: OnceLock::new() }
+        Self { file, options: options.clone(), types_only: OnceLock::new(), compiled: OnceLock::new() }
     }
 
-    pub(crate) fn validator(&self) -> Result<&Validator> {
+    /// Does ahead of time what checking valid values takes.
+    pub(crate) fn prepare(&self) {
+        if self.types_only().is_none() {
+            _ = self.validator();
+        }
+    }
+
+    fn types_only(&self) -> Option<&TypesOnly> {
+        self.types_only.get_or_init(|| TypesOnly::read(self.file.contents().ok()?)).as_ref()
+    }
+
+    fn validator(&self) -> Result<&Validator> {
         self.compiled.get_or_init(|| compile::compile(&self.file, &self.options)).as_ref().map_err(Error::clone)
     }
 }
@@ -62,7 +76,9 @@ impl<'c> SchemaCheck<'c> {
 
     fn add(&mut self, cx: &Context, tree: &Tree<'c>, id: NodeId, values: &Map, section: Vec<String>) -> Result<()> {
         let node = tree.node(id);
-        if let Some(schema) = &node.chart.schema {
+        if let Some(schema) = &node.chart.schema
+            && !schema.types_only().is_some_and(|types| types.surely_accepts(&values.clone().into()))
+        {
             let values = self.copy(cx, &values.clone().into(), 0)?;
             self.subjects.push(Subject { schema, chart: node.name, section: section.clone(), values });
         }
