@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
 use crate::template::Routine;
-use crate::value::hash;
+use crate::value::{hash, is_same};
 use crate::{Source, Template};
 
 /// A parsed template under its name.
@@ -61,11 +61,18 @@ impl Namespace {
         }
     }
 
+    /// Also gives a number for the name. The numbers are small, and last as long as nothing is added.
     #[inline]
-    pub(crate) fn find(&self, name: &[u8]) -> Option<(&File, Routine)> {
-        let &(file, position) =
-            self.members.find(hash(name), |&(file, position)| self.files[file].member(position).0 == name)?;
-        Some((&self.files[file], self.files[file].member(position).1))
+    pub(crate) fn find(&self, name: &[u8]) -> Option<(usize, &File, Routine)> {
+        let is_it = |&(file, position): &(usize, usize)| is_same(self.files[file].member(position).0, name);
+        let number = self.members.find_bucket_index(hash(name), is_it)?;
+        let &(file, position) = self.members.get_bucket(number)?;
+        Some((number, &self.files[file], self.files[file].member(position).1))
+    }
+
+    /// No name has this number or a higher one.
+    pub(crate) fn numbers(&self) -> usize {
+        self.members.num_buckets()
     }
 
     /// The names of all files and definitions.

@@ -18,6 +18,10 @@ pub struct Resolved<'c> {
     pub(crate) settings: Settings,
     /// The enabled charts, parents first.
     pub(crate) sections: Vec<Section<'c>>,
+    /// The top of each document of each enabled chart's own values, by the keys that lead to its section.
+    defaults: HashMap<Vec<Str>, Vec<Origin>>,
+    /// The top of each layer that the user gave.
+    overrides: Vec<Origin>,
     /// Each template under its path on disk, by the name that Helm gives it.
     pub(crate) templates: HashMap<Arc<str>, Source>,
     /// The entries of the final values as they were before any template ran, outermost first.
@@ -45,7 +49,21 @@ impl<'c> Resolved<'c> {
         let (sections, templates) = (release.sections(), release.template_sources()?.into_iter().collect());
         let entries = list_entries(&release.values().clone().into());
         let positions = entries.iter().enumerate().rev().filter_map(|(at, entry)| Some((entry.origin?, at))).collect();
-        Ok(Self { chart, user_values, options, release, settings, sections, templates, entries, positions })
+        let defaults = default_layers(&sections, &settings);
+        let overrides = settings.layers.iter().filter(|layer| !layer.is_default).map(|layer| layer.root).collect();
+        Ok(Self {
+            chart,
+            user_values,
+            options,
+            release,
+            settings,
+            sections,
+            defaults,
+            overrides,
+            templates,
+            entries,
+            positions,
+        })
     }
 
     /// The release itself.
@@ -71,28 +89,38 @@ impl<'c> Resolved<'c> {
 
     /// Each layer that could hold the value at `keys`, weakest first: its top, and the keys that lead on from there.
     pub(crate) fn layers_for<'k>(&self, keys: &'k [Str]) -> Vec<(Origin, &'k [Str])> {
-        let below = |section: &Section| {
-            let (prefix, rest) = keys.split_at_checked(section.keys.len())?;
-            prefix.iter().map(Str::as_bytes).eq(section.keys.iter().map(|key| key.as_bytes())).then_some(rest)
-        };
+        // Each section lies directly within another, so the first key that leads to none ends them.
+        let section = |depth| Some((self.defaults.get(&keys[..depth])?, &keys[depth..]));
+        let sections = Vec::from_iter((0..=keys.len()).map_while(section));
         // A global reaches a chart from the same place in each chart above it.
         let global =
-            self.sections.iter().filter_map(below).find(|rest| rest.first().is_some_and(|key| **key == *b"global"));
+            sections.iter().map(|(_, rest)| *rest).find(|rest| rest.first().is_some_and(|key| **key == *b"global"));
         let global = global.filter(|rest| rest.len() < keys.len());
         let mut found = Vec::new();
-        let mut add = |is_wanted: &dyn Fn(&crate::settings::Layer) -> bool, rest: &'k [Str]| {
-            for layer in self.settings.layers.iter().filter(|layer| is_wanted(layer)) {
-                found.push((layer.root, rest));
-                found.extend(global.filter(|global| global.len() < rest.len()).map(|global| (layer.root, global)));
+        for (roots, rest) in sections.into_iter().rev().chain([(&self.overrides, keys)]) {
+            for &root in roots {
+                found.push((root, rest));
+                found.extend(global.filter(|global| global.len() < rest.len()).map(|global| (root, global)));
             }
-        };
-        for (section, rest) in self.sections.iter().rev().filter_map(|section| Some((section, below(section)?))) {
-            let file = section.chart.values_file().map(|file| file.source().name);
-            add(&|layer| layer.is_default && Some(&layer.source.name) == file.as_ref(), rest);
         }
-        add(&|layer| !layer.is_default, keys);
         found
     }
+}
+
+fn default_layers(sections: &[Section], settings: &Settings) -> HashMap<Vec<Str>, Vec<Origin>> {
+    let mut by_file = HashMap::<&str, Vec<Origin>>::default();
+    for layer in settings.layers.iter().filter(|layer| layer.is_default) {
+        by_file.entry(&layer.source.name).or_default().push(layer.root);
+    }
+    let mut by_keys = HashMap::<_, Vec<Origin>>::default();
+    for section in sections.iter().rev() {
+        let roots = section.chart.values_file().and_then(|file| by_file.get(&*file.source().name));
+        by_keys
+            .entry(section.keys.iter().copied().map(Str::from).collect())
+            .or_default()
+            .extend(roots.into_iter().flatten());
+    }
+    by_keys
 }
 
 fn list_entries(values: &Value) -> Vec<Entry> {

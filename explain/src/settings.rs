@@ -68,17 +68,22 @@ pub(crate) struct Setting {
     line: usize,
 }
 
+/// Up to this many children, a scan beats hashing.
+const SCANNED: usize = 16;
+
 #[derive(Default)]
 pub(crate) struct Settings {
     pub trace: Trace,
     pub layers: Vec<Layer>,
-    all: HashMap<Origin, Setting>,
+    /// By the number of each one's origin.
+    all: Vec<Option<Setting>>,
+    /// The children that come after the first [`SCANNED`] of a parent.
     by_parent: HashMap<(Origin, Step), Origin>,
 }
 
 impl Settings {
     pub fn get(&self, origin: Origin) -> Option<&Setting> {
-        self.all.get(&origin)
+        self.all.get(origin.0.get() as usize)?.as_ref()
     }
 
     pub fn layer_of(&self, setting: &Setting) -> &Layer {
@@ -86,7 +91,8 @@ impl Settings {
     }
 
     pub fn child(&self, parent: Origin, step: Step) -> Option<Origin> {
-        self.by_parent.get(&(parent, step)).copied()
+        let early = self.children(parent).take(SCANNED).find(|(_, child)| child.step == step);
+        early.map(|(origin, _)| origin).or_else(|| self.by_parent.get(&(parent, step)).copied())
     }
 
     /// The setting that `keys` lead to from `start`.
@@ -119,7 +125,7 @@ impl Settings {
     fn add_layer(&mut self, source: Source, flag: Option<&'static str>, is_default: bool, values: &Value) -> Origin {
         let root = self.trace.input();
         self.layers.push(Layer { source, flag, secrets: OnceCell::new(), is_default, root });
-        self.all.insert(root, self.unplaced(Step::Index(0), values));
+        self.keep(root, self.unplaced(Step::Index(0), values));
         root
     }
 
@@ -138,10 +144,18 @@ impl Settings {
             }
             _ => {}
         }
-        self.all.entry(parent).and_modify(|parent| parent.children.push(origin));
-        self.by_parent.insert((parent, setting.step.clone()), origin);
-        self.all.insert(origin, setting);
+        if let Some(Some(Setting { children, .. })) = self.all.get_mut(parent.0.get() as usize) {
+            children.push(origin);
+            self.by_parent.extend((children.len() > SCANNED).then(|| ((parent, setting.step.clone()), origin)));
+        }
+        self.keep(origin, setting);
         origin
+    }
+
+    /// `origin` is the newest.
+    fn keep(&mut self, origin: Origin, setting: Setting) {
+        self.all.resize_with(origin.0.get() as usize, || None);
+        self.all.push(Some(setting));
     }
 }
 

@@ -130,7 +130,7 @@ fn initials(text: &[u8]) -> String {
 ///
 /// `{{ "catch" | contains "cat" }}` gives `true`.
 fn contains(part: &[u8], text: &[u8]) -> bool {
-    memmem::find(text, part).is_some()
+    occurrences(part, text).next().is_some()
 }
 
 /// Whether the second string starts with the first.

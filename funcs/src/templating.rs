@@ -1,6 +1,5 @@
 //! Helm's functions that run other templates, or stop the render.
 
-use memchr::memmem;
 use whelm_engine::{Body, ErrorKind, Executor, Func, Result, Str, Value, funcs};
 
 /// The name under which `tpl` parses its text, as it appears in errors.
@@ -31,7 +30,7 @@ fn include(executor: &mut Executor, name: &Str, dot: &Value) -> Result<Value> {
 /// `{{ tpl "{{ .a }}{{ .b }}" (dict "a" 1) }}` gives `1`.
 fn tpl(executor: &mut Executor, text: &Str, dot: &Value) -> Result<Value> {
     let expanded = executor.expand(TPL_NAME, text, dot)?;
-    if memmem::find(&expanded, NO_VALUE).is_none() {
+    if find_no_value(&expanded).is_none() {
         return Ok(expanded.into());
     }
     let mut cleaned = expanded.to_vec();
@@ -39,9 +38,14 @@ fn tpl(executor: &mut Executor, text: &Str, dot: &Value) -> Result<Value> {
     Ok(cleaned.into())
 }
 
+/// A `<` is rare in manifests, so this beats setting up a search for all of it.
+fn find_no_value(text: &[u8]) -> Option<usize> {
+    memchr::memchr_iter(b'<', text).find(|&at| text[at..].starts_with(NO_VALUE))
+}
+
 /// Deletes each `<no value>` after the offset `from`, in one pass, even where a template wrote it on purpose.
 pub fn delete_no_value(text: &mut Vec<u8>, from: usize) {
-    let Some(first) = text.get(from..).and_then(|tail| memmem::find(tail, NO_VALUE)) else { return };
+    let Some(first) = text.get(from..).and_then(find_no_value) else { return };
     let tail = text.split_off(from + first);
     bstr::ByteSlice::split_str(&tail[..], NO_VALUE).for_each(|kept| text.extend_from_slice(kept));
 }

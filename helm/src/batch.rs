@@ -10,7 +10,7 @@
 //! let render = |(name, chart): &(&str, &'static str)| format!("{name}:{}", charts.take(chart, || chart.to_uppercase()));
 //!
 //! let mut printed = Vec::new();
-//! in_order(&releases, None, render, |_, text| Ok::<_, ()>(printed.push(text)))?;
+//! in_order(&releases, None, |a, b| a.1 == b.1, render, |_, text| Ok::<_, ()>(printed.push(text)))?;
 //! assert_eq!(printed, ["a:REDIS", "b:NGINX", "c:REDIS"]);
 //! # Ok::<(), ()>(())
 //! ```
@@ -27,22 +27,34 @@ use foldhash::HashMap;
 use whelm_support::stack;
 
 /// How many results each thread may be ahead of the one that is due. This bounds the memory.
-const LOOK_AHEAD: usize = 8;
+const LOOK_AHEAD: usize = 16;
+/// How many waiting jobs a thread looks through for one like its last.
+const CHOICE: usize = 64;
 
 /// Calls `work` for each job on `threads` threads, by default one for each core, and hands the results to `emit`
 /// on this thread, in the order of the jobs. An error from `emit` stops the rest.
+///
+/// A thread prefers a job that is `alike` its last one, since the processor's caches still hold that one's chart.
 pub fn in_order<'j, J: Sync, R: Send, E>(
     jobs: &'j [J],
     threads: Option<NonZeroUsize>,
+    alike: impl Fn(&J, &J) -> bool + Sync,
     work: impl Fn(&'j J) -> R + Sync,
     mut emit: impl FnMut(&J, R) -> Result<(), E>,
 ) -> Result<(), E> {
     let threads = threads.or_else(|| thread::available_parallelism().ok()).map_or(1, usize::from).min(jobs.len());
     let (queue, queued) = mpsc::channel::<(&J, SyncSender<R>)>();
-    let queued = Mutex::new(queued);
-    let next = || queued.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
+    let queued = Mutex::new((queued, VecDeque::new()));
+    let next = |last: Option<&J>| {
+        let (queued, waiting) = &mut *queued.lock().unwrap_or_else(PoisonError::into_inner);
+        waiting.extend(queued.try_iter());
+        let preferred = last.and_then(|last| waiting.iter().take(CHOICE).position(|(job, _)| alike(last, job)));
+        waiting.remove(preferred.unwrap_or(0)).or_else(|| queued.recv().ok())
+    };
     let serve = || {
-        while let Some((job, reply)) = next() {
+        let mut last = None;
+        while let Some((job, reply)) = next(last) {
+            last = Some(job);
             if reply.send(work(job)).is_err() {
                 break;
             }
@@ -145,7 +157,7 @@ mod tests {
             seen.push(double);
             if *job == 999 { Err("enough") } else { Ok(()) }
         };
-        assert_eq!(in_order(&jobs, NonZeroUsize::new(3), work, emit), Err("enough"));
+        assert_eq!(in_order(&jobs, NonZeroUsize::new(3), |a, b| a % 5 == b % 5, work, emit), Err("enough"));
         assert_eq!(seen, Vec::from_iter((0..2000).step_by(2)));
         assert!(started.into_inner() <= 1000 + 3 * LOOK_AHEAD);
     }

@@ -161,7 +161,8 @@ fn finish(release: &Release, id: NodeId, crds: &mut Vec<RenderedFile>) -> Result
 fn join(folder: &str, name: &str) -> String {
     let path = [folder, "/", name].concat();
     // Only charts called `.`, `..` or `/` make paths that need cleaning.
-    if folder.contains('.') || folder.contains("//") || folder.ends_with('/') { crate::clean_path(&path) } else { path }
+    let is_odd = |part: &[u8]| matches!(part, b"" | b"." | b"..");
+    if folder.as_bytes().split(|&byte| byte == b'/').any(is_odd) { crate::clean_path(&path) } else { path }
 }
 
 fn is_partial(name: &str) -> bool {

@@ -1,6 +1,7 @@
 //! `whelm values`
 
 use std::fmt::Write;
+use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -36,7 +37,7 @@ enum Format {
 pub fn run(args: Args, globals: &Globals) -> Result<ExitCode> {
     let settings = args.chart.load(globals)?;
     if args.origins {
-        let resolved = Resolved::new(&settings.chart, &settings.values, &settings.options)?;
+        let resolved = ManuallyDrop::new(Resolved::new(&settings.chart, &settings.values, &settings.options)?);
         output::warn(resolved.release().warnings());
         match args.output {
             Format::Yaml => output::print(listing(&resolved.leaves())?)?,

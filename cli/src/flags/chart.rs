@@ -1,5 +1,7 @@
 //! The arguments of every command that renders one release of one chart.
 
+use std::mem::ManuallyDrop;
+
 use anyhow::{Result, bail};
 use whelm_explain::{Resolved, Traced};
 use whelm_helm::{Chart, Error, HeadStart, LoadOptions, Options, Release, UserValues};
@@ -89,11 +91,14 @@ impl ChartSettings {
         diagnosis::of(error, &self.chart, &self.values, &self.options, globals)
     }
 
-    /// Renders with the tracer on, and asks a question of the result.
+    /// Renders with the tracer on, and asks a question of the result. That is never freed: the process is about to end.
     pub fn traced<T>(&self, globals: &Globals, ask: impl FnOnce(&Traced) -> whelm_helm::Result<T>) -> Result<T> {
         let resolved = Resolved::new(&self.chart, &self.values, &self.options)?;
         output::warn(resolved.release().warnings());
-        resolved.render().and_then(|traced| ask(&traced)).map_err(|error| self.diagnosed(error, globals))
+        resolved
+            .render()
+            .and_then(|traced| ask(&ManuallyDrop::new(traced)))
+            .map_err(|error| self.diagnosed(error, globals))
     }
 
     /// Resolves the dependencies and the values, and reports any warnings.

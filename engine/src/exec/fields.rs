@@ -5,6 +5,7 @@ use bstr::BString;
 use super::machine::Running;
 use super::{Executor, MissingKey};
 use crate::template::{Op, ROOT};
+use crate::value::is_same;
 use crate::{Args, Body, DeadEnd, ErrorKind, Func, Result, Span, Value};
 
 /// The names in text such as `.a.b`.
@@ -22,7 +23,7 @@ pub(super) fn method_of(receiver: &Value, name: &[u8]) -> Option<&'static Func> 
         Value::Object(object) => object.methods(),
         _ => return None,
     };
-    methods.iter().find(|method| method.name.as_bytes() == name)
+    methods.iter().find(|method| is_same(method.name.as_bytes(), name))
 }
 
 /// Longer chains take the general way, which does not recurse.

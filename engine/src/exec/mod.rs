@@ -24,6 +24,8 @@ use crate::{Context, Error, ErrorKind, Library, Limit, Namespace, Result, Source
 const MOST_INVOCATIONS: usize = 100_000;
 /// How much text [`Executor::expand`] keeps parsed.
 const CACHED_TEXT: usize = 4 << 20;
+/// A parsed text, however short, takes about as much memory as one this long.
+const LEAST_TEXT: usize = 512;
 
 /// What a missing map key reads as: Go's `missingkey` option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,8 +50,10 @@ pub struct Executor<'a> {
     slots: Vec<Value>,
     loops: Vec<Loop>,
     invocations: usize,
-    /// How often each name is being included.
-    included: HashMap<Str, usize>,
+    /// How often each name is being included, by its number.
+    included: Vec<usize>,
+    /// The numbers of names that only overlays define, which follow those of the namespace.
+    later_numbers: HashMap<Str, usize>,
     /// The functions of the template being rendered.
     library: Option<&'static Library>,
     /// Texts being expanded that define templates, innermost last.
@@ -71,7 +75,8 @@ impl<'a> Executor<'a> {
             slots: Vec::new(),
             loops: Vec::new(),
             invocations: 0,
-            included: HashMap::default(),
+            included: vec![0; namespace.numbers()],
+            later_numbers: HashMap::default(),
             library: None,
             overlays: Vec::new(),
             parsed_texts: HashMap::default(),
@@ -92,7 +97,7 @@ impl<'a> Executor<'a> {
 
     /// Runs the file or definition `name` on `dot`, and appends its text to `out`, even if it then fails.
     pub fn render(&mut self, name: impl AsRef<[u8]>, dot: &Value, out: &mut Vec<u8>) -> Result<()> {
-        let (file, routine) = self.find(name.as_ref())?;
+        let (_, file, routine) = self.find(name.as_ref())?;
         self.library = Some(file.template.library);
         std::mem::swap(&mut self.out, out);
         let result = self.run(&file, routine, dot.clone());
@@ -107,25 +112,28 @@ impl<'a> Executor<'a> {
     ///
     /// It fails if that template is already being included `most_nested` times.
     pub fn include(&mut self, name: &Str, dot: &Value, most_nested: usize) -> Result<Str> {
-        let (file, routine) = self.find(name)?;
-        let nested = self.included.entry(name.clone()).or_default();
-        if *nested >= most_nested {
+        let (number, file, routine) = self.find(name)?;
+        let number = number.unwrap_or_else(|| {
+            *self.later_numbers.entry(name.clone()).or_insert_with(|| {
+                self.included.push(0);
+                self.included.len() - 1
+            })
+        });
+        if self.included[number] >= most_nested {
             return Err(Error::failed(format_args!(
                 "rendering template has a nested reference name: {name}: exceeded the limit of {most_nested} levels"
             )));
         }
-        *nested += 1;
+        self.included[number] += 1;
         let text = self.capture(&file, routine, dot);
-        if let Some(nested) = self.included.get_mut(name) {
-            *nested -= 1;
-        }
+        self.included[number] -= 1;
         text
     }
 
     /// For a [`Body::Nested`](crate::Body::Nested) function: parses `text` as a template called `name`, and runs it
     /// on `dot`. What it defines hides other definitions until it ends.
     pub fn expand(&mut self, name: &str, text: &Str, dot: &Value) -> Result<Str> {
-        let Some(library) = self.library.filter(|_| memchr::memmem::find(text, b"{{").is_some()) else {
+        let Some(library) = self.library.filter(|_| has_action(text)) else {
             return Ok(text.clone());
         };
         let file = self.parse_text(name, text, library)?;
@@ -149,7 +157,7 @@ impl<'a> Executor<'a> {
             self.parsed_texts.clear();
             self.parsed_bytes = 0;
         }
-        self.parsed_bytes += text.len();
+        self.parsed_bytes += text.len().max(LEAST_TEXT);
         self.parsed_texts.insert(text.clone(), file.clone());
         Ok(file)
     }
@@ -171,18 +179,21 @@ impl<'a> Executor<'a> {
             return Err(ErrorKind::Limit(Limit::Invocations(MOST_INVOCATIONS)).into());
         }
         self.cx.spend(1)?;
-        let (file, routine) = self.find(name)?;
+        let (_, file, routine) = self.find(name)?;
         self.invocations += 1;
         let result = stack::grow(self.invocations, || self.run(&file, routine, dot));
         self.invocations -= 1;
         result
     }
 
-    fn find(&self, name: &[u8]) -> Result<(Cow<'a, File>, Routine)> {
-        let mut found = self.namespace.find(name).map(|(file, routine)| (Cow::Borrowed(file), routine));
+    /// Also gives the name's number, if the namespace has one for it.
+    fn find(&self, name: &[u8]) -> Result<(Option<usize>, Cow<'a, File>, Routine)> {
+        let linked = self.namespace.find(name);
+        let number = linked.map(|(number, ..)| number);
+        let mut found = linked.map(|(_, file, routine)| (number, Cow::Borrowed(file), routine));
         for overlay in &self.overlays {
             if let Some(routine) = overlay.definition(name).filter(|routine| !routine.is_blank || found.is_none()) {
-                found = Some((Cow::Owned(overlay.clone()), routine));
+                found = Some((number, Cow::Owned(overlay.clone()), routine));
             }
         }
         found.ok_or_else(|| {
@@ -190,4 +201,9 @@ impl<'a> Executor<'a> {
             ErrorKind::UnknownTemplate { name: name.into(), defined }.into()
         })
     }
+}
+
+/// Braces are rare, so this beats setting up a search for both.
+fn has_action(text: &[u8]) -> bool {
+    memchr::memchr_iter(b'{', text).any(|at| text[at..].starts_with(b"{{"))
 }

@@ -1,8 +1,10 @@
 //! Cuts output into documents, as Helm's regular expressions do.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use bstr::ByteSlice;
+use memchr::memmem::Finder;
 
 use crate::Splitter;
 
@@ -42,7 +44,8 @@ pub(crate) fn documents(text: &[u8], splitter: Splitter) -> Vec<Range<usize>> {
 
 /// The start of each line that begins with `---`.
 pub(crate) fn separator_lines(text: &[u8]) -> impl Iterator<Item = usize> {
-    text.starts_with(b"---").then_some(0).into_iter().chain(text.find_iter(b"\n---").map(|newline| newline + 1))
+    static LATER_LINE: LazyLock<Finder> = LazyLock::new(|| Finder::new(b"\n---"));
+    text.starts_with(b"---").then_some(0).into_iter().chain(LATER_LINE.find_iter(text).map(|newline| newline + 1))
 }
 
 pub(super) fn trim_start(text: &[u8]) -> &[u8] {

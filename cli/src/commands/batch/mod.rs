@@ -43,6 +43,10 @@ impl Job for Release {
     fn name(&self) -> String {
         format!("{} ({})", self.name, self.place())
     }
+
+    fn is_like(&self, other: &Self) -> bool {
+        self.chart == other.chart
+    }
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<ExitCode> {

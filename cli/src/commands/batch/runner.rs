@@ -33,6 +33,11 @@ pub trait Job: Sync {
 
     /// What messages call this one.
     fn name(&self) -> String;
+
+    /// Whether the two render the same chart.
+    fn is_like(&self, _other: &Self) -> bool {
+        true
+    }
 }
 
 impl RunnerFlags {
@@ -55,7 +60,7 @@ impl RunnerFlags {
             let mut warnings = Vec::new();
             (work(job, &mut warnings), warnings)
         };
-        let outcome = in_order(jobs, self.jobs, work, |job, (outcome, warned)| {
+        let outcome = in_order(jobs, self.jobs, J::is_like, work, |job, (outcome, warned)| {
             progress.inc(1);
             warnings.add(job, warned);
             match outcome {
