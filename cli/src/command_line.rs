@@ -8,6 +8,7 @@ use std::mem::ManuallyDrop;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
+use clap::builder::Resettable;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use whelm_support::near::nearest_within;
@@ -43,8 +44,10 @@ pub fn run(mut words: Vec<OsString>) -> Result<ExitCode> {
 }
 
 fn parse(entry: &Entry, words: &[OsString]) -> Result<ArgMatches, clap::Error> {
-    let command = Command::new(entry.name).bin_name(format!("whelm {}", entry.name));
-    let command = (entry.define)(Globals::augment_args(command).next_help_heading(None));
+    let own = (entry.define)(Command::new(entry.name).bin_name(format!("whelm {}", entry.name)));
+    // The help lists the global flags last, and adding them would replace its opening.
+    let (about, long_about) = (own.get_about().cloned(), own.get_long_about().cloned());
+    let command = Globals::augment_args(own).about(Resettable::from(about)).long_about(Resettable::from(long_about));
     ManuallyDrop::new(with_helm_conventions(command, words).no_binary_name(true)).try_get_matches_from_mut(words)
 }
 

@@ -15,7 +15,7 @@ use crate::output;
 #[derive(clap::Args)]
 pub struct Args {
     /// How to print the findings
-    #[arg(short, long, value_enum, default_value_t)]
+    #[arg(short, long, value_name = "FORMAT", value_enum, default_value_t)]
     output: Format,
     #[command(flatten)]
     chart: ChartArgs,

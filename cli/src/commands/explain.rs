@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, requires = "object", conflicts_with = "line")]
     path: Option<String>,
     /// How to print the answer
-    #[arg(short, long, value_enum, default_value_t)]
+    #[arg(short, long, value_name = "FORMAT", value_enum, default_value_t)]
     output: output::Format,
     #[command(flatten)]
     chart: ChartArgs,

@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long)]
     origins: bool,
     /// How to print the values
-    #[arg(short, long, value_enum, default_value_t)]
+    #[arg(short, long, value_name = "FORMAT", value_enum, default_value_t)]
     output: Format,
     #[command(flatten)]
     chart: ChartArgs,

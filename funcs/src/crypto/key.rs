@@ -13,7 +13,7 @@ use rsa::traits::PublicKeyParts;
 use sha2::{Digest, Sha256};
 use whelm_engine::{Error, Result};
 
-use super::primes::random_prime;
+use super::primes::random_primes;
 use super::x509::{members, sequence};
 
 const RSA_EXPONENT: u32 = 65_537;
@@ -35,7 +35,7 @@ impl Key {
         let half = NonZeroU32::MIN.saturating_add(bits / 2 - 1);
         loop {
             // This fails for the rare prime that does not suit the exponent.
-            let (p, q) = (random_prime(stream, half), random_prime(stream, half));
+            let (p, q) = random_primes(stream, half);
             if let Ok(key) = rsa::PrivateKey::from_p_q(p, q, BoxedUint::from(RSA_EXPONENT)) {
                 return Self::Rsa(key);
             }

@@ -39,7 +39,8 @@ pub struct Given(pub BTreeMap<String, Vec<String>>);
 /// Takes [`Flags`] from the command line, and keeps them and the global flags unparsed for releases to override.
 impl Args for Given {
     fn augment_args(command: Command) -> Command {
-        Flags::augment_args(command)
+        // It is refused here, and belongs with a release.
+        Flags::augment_args(command).mut_arg("password", |arg| arg.hide(true))
     }
 
     fn augment_args_for_update(command: Command) -> Command {

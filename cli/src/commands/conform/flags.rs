@@ -25,7 +25,7 @@ impl Args for TemplateFlags {
     fn augment_args(command: Command) -> Command {
         template::Args::augment_args(command).mut_args(|arg| match arg.get_long() {
             None if arg.is_positional() => arg.value_name("CHART").help("The charts, as for 'whelm template'"),
-            Some("output-dir" | "release-name") => arg.hide(true),
+            Some("output-dir" | "release-name" | "seed" | "now" | "lookup") => arg.hide(true),
             _ => arg,
         })
     }
