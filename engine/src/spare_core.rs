@@ -62,7 +62,8 @@ fn serve() {
 fn next_job() -> Option<Box<dyn FnOnce() + Send>> {
     let idle_since = Instant::now();
     while !HAS_JOBS.load(Ordering::Relaxed) && idle_since.elapsed() < ALERT {
-        thread::yield_now();
+        // Yielding to a busy neighbour would hold up the end of the process for that one's whole turn.
+        std::hint::spin_loop();
     }
     let mut backlog = backlog();
     if backlog.jobs.is_empty() {
@@ -81,7 +82,7 @@ fn next_job() -> Option<Box<dyn FnOnce() + Send>> {
 /// Linux often queues a new thread behind its parent and moves it only milliseconds later, when a render is over.
 /// Measured on two cores, a thread starts after 0.07 ms this way, and after 2 ms otherwise.
 pub fn spawn<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<JoinHandle<T>> {
-    thread::Builder::new().stack_size(stack::SIZE).spawn(work).inspect(placement::keep_off_this_core)
+    thread::Builder::new().stack_size(stack::SIZE).spawn(work).inspect(placement::move_off_this_core)
 }
 
 #[cfg(target_os = "linux")]
@@ -94,27 +95,29 @@ mod placement {
 
     const SIZE: usize = size_of::<cpu_set_t>();
 
-    /// The cores that this thread may use, but for the one that it is on.
-    fn other_cores() -> Option<cpu_set_t> {
+    /// The cores that this thread may use, first without the one that it is on and then with it. None if that is all.
+    fn cores() -> Option<[cpu_set_t; 2]> {
         // SAFETY: all zeros is a valid set, the call gets its true size, and the core's number is checked against that.
         unsafe {
-            let mut cores: cpu_set_t = std::mem::zeroed();
+            let mut all: cpu_set_t = std::mem::zeroed();
             let this_core = usize::try_from(libc::sched_getcpu()).ok().filter(|&core| core < 8 * SIZE)?;
-            libc::sched_getaffinity(0, SIZE, &mut cores);
-            libc::CPU_CLR(this_core, &mut cores);
-            (libc::CPU_COUNT(&cores) > 0).then_some(cores)
+            libc::sched_getaffinity(0, SIZE, &mut all);
+            let mut others = all;
+            libc::CPU_CLR(this_core, &mut others);
+            (libc::CPU_COUNT(&others) > 0).then_some([others, all])
         }
     }
 
     pub fn has_other_cores() -> bool {
-        other_cores().is_some()
+        cores().is_some()
     }
 
-    pub fn keep_off_this_core<T>(handle: &JoinHandle<T>) {
-        if let Some(cores) = other_cores() {
+    /// It may come back, in case the other cores are busy.
+    pub fn move_off_this_core<T>(handle: &JoinHandle<T>) {
+        for allowed in cores().iter().flatten() {
             // SAFETY: the set has this size. The thread is neither joined nor detached while its handle is borrowed,
             // so its id is valid.
-            unsafe { libc::pthread_setaffinity_np(handle.as_pthread_t() as libc::pthread_t, SIZE, &cores) };
+            unsafe { libc::pthread_setaffinity_np(handle.as_pthread_t() as libc::pthread_t, SIZE, allowed) };
         }
     }
 }
@@ -125,5 +128,26 @@ mod placement {
         std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1)
     }
 
-    pub fn keep_off_this_core<T>(_: &std::thread::JoinHandle<T>) {}
+    pub fn move_off_this_core<T>(_: &std::thread::JoinHandle<T>) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+
+    #[test]
+    fn jobs_are_done_in_order_whether_the_thread_is_awake_asleep_or_gone() {
+        let (report, reports) = mpsc::channel();
+        let pauses = [Duration::ZERO, Duration::ZERO, ASLEEP / 10, ASLEEP * 2, Duration::ZERO];
+        for (number, pause) in pauses.into_iter().enumerate() {
+            thread::sleep(pause);
+            let report = report.clone();
+            offer(move || report.send(number).unwrap());
+        }
+        drop(report);
+        let expected = if placement::has_other_cores() { 0..pauses.len() } else { 0..0 };
+        assert_eq!(Vec::from_iter(reports), Vec::from_iter(expected));
+    }
 }
