@@ -41,9 +41,10 @@ impl Known {
 
     /// Only the first release gets one.
     pub(crate) fn recorder(&self, uses_spare_core: bool) -> Option<Recorder<'_>> {
-        let (samples, waiting) = Default::default();
-        let recorder = Recorder { known: self, uses_spare_core, samples, bytes: 0, waiting, bytes_offered: 0 };
-        (!self.is_claimed.swap(true, Ordering::Relaxed)).then_some(recorder)
+        (!self.is_claimed.swap(true, Ordering::Relaxed)).then(|| {
+            let (samples, waiting) = Default::default();
+            Recorder { known: self, uses_spare_core, samples, bytes: 0, waiting, bytes_offered: 0 }
+        })
     }
 
     pub(super) fn sample(&self, template: &str) -> Option<&Sample> {
@@ -98,7 +99,14 @@ impl Recorder<'_> {
         }
     }
 
-    pub(crate) fn finish(self) {
-        self.known.samples.get_or_init(|| self.samples);
+    pub(crate) fn finish(mut self) {
+        self.known.samples.get_or_init(|| std::mem::take(&mut self.samples));
+    }
+}
+
+/// A release that fails leaves the recording to the next.
+impl Drop for Recorder<'_> {
+    fn drop(&mut self) {
+        self.known.is_claimed.store(self.known.samples.get().is_some(), Ordering::Relaxed);
     }
 }

@@ -121,3 +121,13 @@ fn very_deep_values_pass_through_every_stage() {
     let chart = chart(&[WITH_DB, DB, ("values.yaml", &deep), ("charts/db/values.yaml", &deep), schema]).unwrap();
     assert_eq!(template(&chart, "").unwrap(), "\n");
 }
+
+#[test]
+fn a_document_that_one_release_got_right_is_checked_again_when_it_changes() {
+    let chart =
+        chart(&[("templates/a.yaml", "kind: Pod\n---\nkind: {{ required \"no kind\" .Values.kind }}\n")]).unwrap();
+    assert!(matches!(template(&chart, "other=1"), Err(Error::Template(_))));
+    assert!(template(&chart, "kind=Job").unwrap().ends_with("kind: Job\n"));
+    assert!(template(&chart, "kind=Secret").unwrap().ends_with("kind: Pod\n"));
+    assert!(matches!(template(&chart, "kind=a: b"), Err(Error::InvalidOutput(_))));
+}
