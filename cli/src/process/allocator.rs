@@ -8,7 +8,6 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, UnsafeCell};
 use std::mem::MaybeUninit;
-use std::ops::Range;
 use std::ptr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -25,9 +24,8 @@ const CLASSES: usize = class_of(LARGEST_BLOCK).0 + 1;
 
 /// The arena begins with this much on ordinary pages, to use while a spare core clears the first huge one.
 const LEAD: usize = 128 << 10;
-/// Counted from the end of the lead. The gap is for a virtual machine, which seldom has two used huge pages at hand
-/// and takes 4 ms to get an unused one from its host. Only a long render can afford that.
-const HUGE_PARTS: [Range<usize>; 2] = [0..HUGE_PAGE, 2 * HUGE_PAGE..ARENA_SIZE - HUGE_PAGE];
+/// How much of what follows is to be on huge pages.
+static HUGE_PART: AtomicUsize = AtomicUsize::new(ARENA_SIZE - HUGE_PAGE);
 
 /// The arena, with room to align its huge pages.
 struct Reserve(UnsafeCell<MaybeUninit<[u8; ARENA_SIZE + HUGE_PAGE]>>);
@@ -77,8 +75,8 @@ fn suits_arena(layout: Layout) -> bool {
 fn take_from_arena(size: usize, limit: usize) -> Option<*mut u8> {
     let grown = |taken: usize| Some(taken + size).filter(|&end| end <= limit.min(ARENA_SIZE));
     let offset = TAKEN.fetch_update(Ordering::Relaxed, Ordering::Relaxed, grown).ok()?;
-    for huge in HUGE_PARTS.iter().filter(|huge| (offset..offset + size).contains(&(LEAD + huge.start))) {
-        advise(huge, libc::MADV_HUGEPAGE);
+    if (offset..offset + size).contains(&LEAD) {
+        advise(HUGE_PART.load(Ordering::Relaxed), libc::MADV_HUGEPAGE);
     }
     Some(first_huge_page().wrapping_sub(LEAD).wrapping_add(offset))
 }
@@ -87,17 +85,22 @@ fn first_huge_page() -> *mut u8 {
     RESERVE.0.get().cast::<u8>().map_addr(|address| (address + LEAD).next_multiple_of(HUGE_PAGE))
 }
 
-/// For advice that changes no contents, within [`HUGE_PARTS`]. It may be refused.
-fn advise(part: &Range<usize>, advice: libc::c_int) {
+/// For advice that changes no contents, on at most [`HUGE_PART`]. It may be refused.
+fn advise(length: usize, advice: libc::c_int) {
     // SAFETY: the range lies within `RESERVE`, and keeps its contents.
-    unsafe { libc::madvise(first_huge_page().wrapping_add(part.start).cast(), part.len(), advice) };
+    unsafe { libc::madvise(first_huge_page().cast(), length, advice) };
+}
+
+/// For a short run. Now and then a virtual machine takes 4 ms to get a huge page from its host.
+pub fn keep_to_one_huge_page() {
+    HUGE_PART.store(HUGE_PAGE, Ordering::Relaxed);
 }
 
 /// Has the kernel clear the first huge page now, so that another thread need not wait for that later.
 pub fn prepare_huge_page() {
-    advise(&HUGE_PARTS[0], libc::MADV_HUGEPAGE);
+    advise(HUGE_PAGE, libc::MADV_HUGEPAGE);
     // One byte brings in all of a huge page, and little where there are none.
-    advise(&(0..1), libc::MADV_POPULATE_WRITE);
+    advise(1, libc::MADV_POPULATE_WRITE);
 }
 
 impl Local {

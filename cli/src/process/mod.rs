@@ -26,6 +26,7 @@ pub fn warm_up() {
     unsafe {
         libc::mallopt(libc::M_ARENA_MAX, 1)
     };
+    allocator::keep_to_one_huge_page();
     whelm_engine::spare_core::offer(|| {
         // Its answer is kept for `memchr`, and takes several `cpuid`, which a virtual machine has to emulate.
         #[cfg(target_arch = "x86_64")]
