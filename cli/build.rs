@@ -36,8 +36,8 @@ fn main() -> io::Result<()> {
     Ok(())
 }
 
-/// Puts the functions that a render runs side by side, and their jump tables too, so that it faults in a third as many
-/// pages of the program. A name that no longer exists does no harm.
+/// Puts the functions that a render runs side by side, and their jump tables too, so that it faults in far fewer pages
+/// of the program. A name that no longer exists does no harm.
 fn layout_script() -> String {
     let sections = |kind: &str| -> String {
         let pattern = |name: &str| match name {
