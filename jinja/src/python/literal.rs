@@ -43,7 +43,12 @@ pub fn unescape(body: &str) -> Result<String> {
                 u32::from_str_radix(digits, 16).unwrap_or(0)
             }
             Some('N') => {
-                return Err(Error::unsupported("`\\N{NAME}` escapes").with_help("write `\\uXXXX`, or the character"));
+                let Some((name, after)) = rest.strip_prefix('{').and_then(|rest| rest.split_once('}')) else {
+                    fail!("`\\N` needs a character's name in braces")
+                };
+                let Some(named) = unicode_names2::character(name) else { fail!("no character is called `{name}`") };
+                rest = after;
+                named.into()
             }
             _ => {
                 rest = after;
