@@ -43,7 +43,8 @@ fn layout_script() -> String {
         let pattern = |name: &str| match name {
             member if member.ends_with(".o") => format!("*.a:{member}({kind}*)\n"),
             unhashed if unhashed.ends_with("17h") => format!("*({kind}*.{unhashed}*)\n"),
-            whole => format!("*({kind}*.{whole})\n"),
+            // Copies of one function from several crates get a number each.
+            whole => format!("*({kind}*.{whole} {kind}*.{whole}.*)\n"),
         };
         include_str!("link/hot-functions.txt").lines().map(pattern).collect()
     };
