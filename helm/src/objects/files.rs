@@ -78,10 +78,12 @@ fn get_bytes(files: This<Files>, name: &[u8]) -> Bytes {
 }
 
 fn glob(cx: &Context, files: This<Files>, pattern: &[u8]) -> Result<Value> {
-    cx.spend(files.files.len().saturating_mul(1 + pattern.len()) as u64)?;
-    let glob = Glob::new(pattern.to_str().unwrap_or("**"));
-    let matching = files.files.iter().filter(|file| glob.matches(&file.name)).cloned().collect();
-    Ok(Value::object(Files { files: matching, as_map: OnceCell::new(), ..*files.0 }))
+    cx.spend(pattern.len() as u64)?;
+    let (glob, mut matching) = (Glob::new(pattern)?, Vec::new());
+    for file in files.files.iter() {
+        matching.extend(glob.matches(cx, &file.name)?.then(|| file.clone()));
+    }
+    Ok(Value::object(Files { files: matching.into(), as_map: OnceCell::new(), ..*files.0 }))
 }
 
 fn lines(files: This<Files>, name: &[u8]) -> Result<List> {

@@ -1,3 +1,6 @@
+use whelm_engine::Limits;
+use whelm_helm::{Options, Selection, UserValues};
+
 use crate::{chart, template};
 
 #[test]
@@ -18,5 +21,23 @@ fn messages_name_the_file_the_line_and_the_fix() {
     ] {
         let message = chart(&[(file, text)]).and_then(|chart| template(&chart, "")).unwrap_err().to_string();
         assert!(message.contains(place) && message.contains(advice), "{message}");
+    }
+}
+
+#[test]
+fn a_runaway_glob_is_refused() {
+    let name = "a".repeat(60);
+    let render = |pattern: &str| {
+        let text = format!("n: {{{{ .Files.Glob {pattern:?} | len }}}}");
+        let chart = chart(&[("templates/a.yaml", &text), (&name, "")])?;
+        let options = Options { limits: Limits { steps: 100_000, ..Limits::DEFAULT }, ..Options::default() };
+        chart.template(&UserValues::default(), &options, &Selection::default())
+    };
+    assert!(render(&format!("{}a*{}", "{".repeat(199), "}".repeat(199))).unwrap().text.ends_with(b"n: 1\n"));
+    for (pattern, cause) in
+        [("{".repeat(201), "more than 200 wildcards"), (format!("[!a]{}", "*a".repeat(30)), "steps")]
+    {
+        let message = render(&pattern).unwrap_err().to_string();
+        assert!(message.contains("app/templates/a.yaml:1") && message.contains(cause), "{message}");
     }
 }
