@@ -1,15 +1,15 @@
-//! A small arena on huge pages, in front of the system's allocator.
+//! A small arena in front of the system's allocator.
 //!
-//! A render touches a few megabytes once, and faulting them in 4 KiB at a time costs more than the render. Blocks
-//! come from the arena until it is used up; after that, and for large blocks, the system's allocator takes over. A
-//! freed block waits on a list of the freeing thread for the next request of its size. None is ever given back, so
-//! the arena's size bounds the waste.
+//! A render makes many small blocks, and is over before reusing them well would pay. Blocks come from the arena until
+//! it is used up; after that, and for large blocks, the system's allocator takes over. A freed block waits on a list
+//! of the freeing thread for the next request of its size. None is ever given back, so the arena's size bounds the
+//! waste.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, UnsafeCell};
 use std::mem::MaybeUninit;
 use std::ptr;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 const HUGE_PAGE: usize = 2 << 20;
 const ARENA_SIZE: usize = 8 * HUGE_PAGE;
@@ -22,10 +22,9 @@ const LARGEST_BLOCK: usize = 256 << 10;
 const CHUNK: usize = 32 << 10;
 const CLASSES: usize = class_of(LARGEST_BLOCK).0 + 1;
 
-/// The arena begins with this much on ordinary pages, to use while a spare core clears the first huge one.
+/// The arena begins with this much on ordinary pages, so that a small job does not wait for a huge one to be cleared.
 const LEAD: usize = 128 << 10;
-/// How much of what follows is to be on huge pages.
-static HUGE_PART: AtomicUsize = AtomicUsize::new(ARENA_SIZE - HUGE_PAGE);
+static WANTS_HUGE_PAGES: AtomicBool = AtomicBool::new(true);
 
 /// The arena, with room to align its huge pages.
 struct Reserve(UnsafeCell<MaybeUninit<[u8; ARENA_SIZE + HUGE_PAGE]>>);
@@ -75,32 +74,18 @@ fn suits_arena(layout: Layout) -> bool {
 fn take_from_arena(size: usize, limit: usize) -> Option<*mut u8> {
     let grown = |taken: usize| Some(taken + size).filter(|&end| end <= limit.min(ARENA_SIZE));
     let offset = TAKEN.fetch_update(Ordering::Relaxed, Ordering::Relaxed, grown).ok()?;
-    if (offset..offset + size).contains(&LEAD) {
-        advise(HUGE_PART.load(Ordering::Relaxed), libc::MADV_HUGEPAGE);
+    let first_huge_page = RESERVE.0.get().cast::<u8>().map_addr(|address| (address + LEAD).next_multiple_of(HUGE_PAGE));
+    if (offset..offset + size).contains(&LEAD) && WANTS_HUGE_PAGES.load(Ordering::Relaxed) {
+        // SAFETY: the range lies within `RESERVE`, and keeps its contents. The advice may be refused.
+        unsafe { libc::madvise(first_huge_page.cast(), ARENA_SIZE - HUGE_PAGE, libc::MADV_HUGEPAGE) };
     }
-    Some(first_huge_page().wrapping_sub(LEAD).wrapping_add(offset))
+    Some(first_huge_page.wrapping_sub(LEAD).wrapping_add(offset))
 }
 
-fn first_huge_page() -> *mut u8 {
-    RESERVE.0.get().cast::<u8>().map_addr(|address| (address + LEAD).next_multiple_of(HUGE_PAGE))
-}
-
-/// For advice that changes no contents, on at most [`HUGE_PART`]. It may be refused.
-fn advise(length: usize, advice: libc::c_int) {
-    // SAFETY: the range lies within `RESERVE`, and keeps its contents.
-    unsafe { libc::madvise(first_huge_page().cast(), length, advice) };
-}
-
-/// For a short run. Now and then a virtual machine takes 4 ms to get a huge page from its host.
-pub fn keep_to_one_huge_page() {
-    HUGE_PART.store(HUGE_PAGE, Ordering::Relaxed);
-}
-
-/// Has the kernel clear the first huge page now, so that another thread need not wait for that later.
-pub fn prepare_huge_page() {
-    advise(HUGE_PAGE, libc::MADV_HUGEPAGE);
-    // One byte brings in all of a huge page, and little where there are none.
-    advise(1, libc::MADV_POPULATE_WRITE);
+/// For a run of a few milliseconds. A huge page saves it 0.1 ms, but a virtual machine that gives free memory back to
+/// its host takes 4 ms to get one, in a few runs of a hundred and often after a pause.
+pub fn keep_to_small_pages() {
+    WANTS_HUGE_PAGES.store(false, Ordering::Relaxed);
 }
 
 impl Local {

@@ -26,12 +26,11 @@ pub fn warm_up() {
     unsafe {
         libc::mallopt(libc::M_ARENA_MAX, 1)
     };
-    allocator::keep_to_one_huge_page();
+    allocator::keep_to_small_pages();
     whelm_engine::spare_core::offer(|| {
         // Its answer is kept for `memchr`, and takes several `cpuid`, which a virtual machine has to emulate.
         #[cfg(target_arch = "x86_64")]
         let _ = is_x86_feature_detected!("avx2");
-        allocator::prepare_huge_page();
     });
 }
 
