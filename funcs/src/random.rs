@@ -1,7 +1,5 @@
 //! Random strings and numbers, all from the world's cryptographic stream.
 
-use std::ops::RangeInclusive;
-
 use chacha20::ChaCha20Rng;
 use chacha20::rand_core::Rng;
 use data_encoding::HEXLOWER;
@@ -38,11 +36,11 @@ pub(crate) fn random_array<const N: usize>(world: &World) -> Result<[u8; N]> {
 }
 
 /// A negative length gives the empty string.
-fn random_text(cx: &Context, world: &World, Int(length): Int, ranges: &[RangeInclusive<u8>]) -> Result<Vec<u8>> {
+fn random_text(cx: &Context, world: &World, Int(length): Int, is_allowed: fn(&u8) -> bool) -> Result<Vec<u8>> {
     let length = length.max(0) as usize;
     cx.reserve(length)?;
     cx.spend(length as u64)?;
-    let alphabet: Vec<u8> = ranges.iter().cloned().flatten().collect();
+    let alphabet: Vec<u8> = (b' '..=b'~').filter(is_allowed).collect();
     world.random(|stream| (0..length).map(|_| alphabet[below(stream, alphabet.len() as u64) as usize]).collect())
 }
 
@@ -50,28 +48,28 @@ fn random_text(cx: &Context, world: &World, Int(length): Int, ranges: &[RangeInc
 ///
 /// `{{ randAlpha 8 | regexMatch "^[a-zA-Z]{8}$" }}` gives `true`.
 fn rand_alpha(cx: &Context, world: &World, length: Int) -> Result<Vec<u8>> {
-    random_text(cx, world, length, &[b'A'..=b'Z', b'a'..=b'z'])
+    random_text(cx, world, length, u8::is_ascii_alphabetic)
 }
 
 /// Random letters and digits.
 ///
 /// `{{ randAlphaNum 8 | regexMatch "^[a-zA-Z0-9]{8}$" }}` gives `true`.
 fn rand_alpha_num(cx: &Context, world: &World, length: Int) -> Result<Vec<u8>> {
-    random_text(cx, world, length, &[b'0'..=b'9', b'A'..=b'Z', b'a'..=b'z'])
+    random_text(cx, world, length, u8::is_ascii_alphanumeric)
 }
 
 /// Random digits.
 ///
 /// `{{ randNumeric 8 | regexMatch "^[0-9]{8}$" }}` gives `true`.
 fn rand_numeric(cx: &Context, world: &World, length: Int) -> Result<Vec<u8>> {
-    random_text(cx, world, length, &[b'0'..=b'9'])
+    random_text(cx, world, length, u8::is_ascii_digit)
 }
 
 /// Random printable ASCII, spaces included.
 ///
 /// `{{ randAscii 8 | regexMatch "^[ -~]{8}$" }}` gives `true`.
 fn rand_ascii(cx: &Context, world: &World, length: Int) -> Result<Vec<u8>> {
-    random_text(cx, world, length, &[b' '..=b'~'])
+    random_text(cx, world, length, |_| true)
 }
 
 /// A random `int` from `low` to just below `high`.

@@ -73,7 +73,7 @@ fn suits_arena(layout: Layout) -> bool {
 /// Bytes that nobody has had yet, if that many are left before `limit`.
 fn take_from_arena(size: usize, limit: usize) -> Option<*mut u8> {
     let grown = |taken: usize| Some(taken + size).filter(|&end| end <= limit.min(ARENA_SIZE));
-    let offset = TAKEN.fetch_update(Ordering::Relaxed, Ordering::Relaxed, grown).ok()?;
+    let offset = TAKEN.try_update(Ordering::Relaxed, Ordering::Relaxed, grown).ok()?;
     let first_huge_page = RESERVE.0.get().cast::<u8>().map_addr(|address| (address + LEAD).next_multiple_of(HUGE_PAGE));
     if (offset..offset + size).contains(&LEAD) && WANTS_HUGE_PAGES.load(Ordering::Relaxed) {
         // SAFETY: the range lies within `RESERVE`, and keeps its contents. The advice may be refused.

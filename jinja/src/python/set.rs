@@ -80,8 +80,9 @@ impl Set {
         let mask = self.slots.len() - 1;
         let (mut start, mut perturb, mut reusable) = (hash as usize & mask, hash as usize, None);
         loop {
-            for index in start..=if start + 9 <= mask { start + 9 } else { start } {
-                match &self.slots[index] {
+            let last = if start + 9 <= mask { start + 9 } else { start };
+            for (index, slot) in (start..).zip(&self.slots[start..=last]) {
+                match slot {
                     Slot::Empty => return Err(reusable.unwrap_or(index)),
                     Slot::Removed => reusable = Some(index),
                     Slot::Used(_, other) if other == key => return Ok(index),

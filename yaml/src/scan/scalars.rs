@@ -48,7 +48,7 @@ impl Scanner<'_> {
         let (text, start) = (self.text, self.at);
         let mut at = start;
         loop {
-            at = if self.in_flow() { self.find_flow_stop(at) } else { self.find_on_line(at, [b'\n', b':', b'#']) };
+            at = if self.in_flow() { self.find_flow_stop(at) } else { self.find_on_line(at, *b"\n:#") };
             match chars::byte(text, at) {
                 b':' if !is_separator(text, at + 1) => at += 1,
                 b'#' if at > start && !is_blank(text[at - 1]) => at += 1,
