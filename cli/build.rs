@@ -42,9 +42,8 @@ fn layout_script() -> String {
     let sections = |kind: &str| -> String {
         let pattern = |name: &str| match name {
             member if member.ends_with(".o") => format!("*.a:{member}({kind}*)\n"),
-            unhashed if unhashed.ends_with("17h") => format!("*({kind}*.{unhashed}*)\n"),
             // Copies of one function from several crates get a number each.
-            whole => format!("*({kind}*.{whole} {kind}*.{whole}.*)\n"),
+            symbol => format!("*({kind}*.{symbol} {kind}*.{symbol}.*)\n"),
         };
         include_str!("link/hot-functions.txt").lines().map(pattern).collect()
     };
